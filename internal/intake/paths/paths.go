@@ -1,0 +1,155 @@
+// Package paths finds the file that a name really reaches.
+package paths
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+const (
+	// MaxLength is Linux's PATH_MAX: no program can open a longer name.
+	MaxLength = 4096
+	// maxLinks is where Linux gives up on a chain of links.
+	maxLinks = 40
+)
+
+// Path is a name after resolution.
+type Path struct {
+	// Real is absolute and clean, and passes through no link.
+	Real string
+	// Via lists the spellings that the name had at each link on the way, so
+	// that a rule about a link's name holds for what it points to.
+	Via []string
+	// Info describes Real, or is nil if nothing is there yet.
+	Info fs.FileInfo
+}
+
+// Resolver resolves names as the operating system would for a process in Dir.
+type Resolver struct {
+	// Dir is the absolute working directory.
+	Dir string
+	// Links are links that do not exist yet but will when the name is used,
+	// from each one's real location to its target. They hide what is on disk.
+	Links map[string]string
+}
+
+// Expand replaces a leading "~" with home, for names that no shell will see.
+func Expand(name, home string) (string, error) {
+	if !strings.HasPrefix(name, "~") {
+		return name, nil
+	}
+	if name != "~" && name[1] != '/' {
+		return "", fmt.Errorf("%q may mean a user's home or a file: write the absolute path, or begin with ./", name)
+	}
+	if !path.IsAbs(home) {
+		return "", fmt.Errorf("%q needs a home directory: set HOME", name)
+	}
+	return home + name[1:], nil
+}
+
+// Resolve follows every link in name, dangling ones too, since writing to a
+// dangling link creates its target.
+func (r Resolver) Resolve(name string) (Path, error) { return r.walk(name, true) }
+
+// Entry is Resolve for an operation on a directory entry, such as a delete:
+// a link in last place is left alone, unless a slash follows it.
+func (r Resolver) Entry(name string) (Path, error) { return r.walk(name, false) }
+
+func (r Resolver) walk(name string, followLast bool) (Path, error) {
+	switch {
+	case name == "":
+		return Path{}, errors.New("the path is empty")
+	case len(name) > MaxLength:
+		return Path{}, fmt.Errorf("the path is longer than %d bytes", MaxLength)
+	case strings.ContainsRune(name, 0):
+		return Path{}, errors.New("the path holds a NUL byte")
+	}
+	rest := name
+	if !path.IsAbs(name) {
+		rest = r.Dir + "/" + name
+	}
+	var found Path
+	at := "" // resolved so far, without its trailing slash
+	for links := 0; rest != ""; {
+		part, after, more := strings.Cut(rest, "/")
+		rest = after
+		switch part {
+		case "", ".":
+			continue
+		case "..":
+			// After links, not before: "link/.." is the parent of the target.
+			at, found.Info = at[:max(strings.LastIndexByte(at, '/'), 0)], nil
+			continue
+		}
+		next := at + "/" + part
+		if descriptor(next) && strings.Trim(rest, "/") != "" {
+			return Path{}, fmt.Errorf("%s leads through an open descriptor, whose target cannot be known", name)
+		}
+		info, target, err := r.look(next)
+		if err != nil {
+			return Path{}, err
+		}
+		if target == "" || (!more && !followLast) {
+			at, found.Info = next, info
+			continue
+		}
+		if links++; links > maxLinks {
+			return Path{}, fmt.Errorf("%s leads through more than %d links", name, maxLinks)
+		}
+		if !slices.Contains(strings.Split(rest, "/"), "..") {
+			found.Via = append(found.Via, path.Join(next, rest))
+		}
+		if path.IsAbs(target) {
+			at = ""
+		}
+		if more {
+			target += "/" + rest
+		}
+		rest, found.Info = target, nil
+	}
+	found.Real = at
+	if at == "" {
+		found.Real = "/"
+	}
+	if found.Info == nil {
+		found.Info, _, _ = r.look(found.Real)
+	}
+	return found, nil
+}
+
+// look reports what is at a real location, and its target if it is a link.
+func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
+	if target, ok := r.Links[at]; ok {
+		return nil, target, nil
+	}
+	// These name the process that asks, and the one that will act is not this one.
+	switch {
+	case at == "/proc/self/cwd":
+		return nil, r.Dir, nil
+	case at == "/proc/thread-self", path.Dir(at) == "/proc/self/task":
+		return nil, "/proc/self", nil
+	case at == "/proc/self", at == "/dev/fd", descriptor(at):
+		return nil, "", nil
+	}
+	info, err = os.Lstat(at)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG) && len(at) < MaxLength:
+		return nil, "", nil
+	case err != nil:
+		return nil, "", err
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err = os.Readlink(at)
+	}
+	return info, target, err
+}
+
+func descriptor(at string) bool {
+	return at == "/dev/stdin" || at == "/dev/stdout" || at == "/dev/stderr" ||
+		strings.HasPrefix(at, "/dev/fd/") || strings.HasPrefix(at, "/proc/self/fd/")
+}
