@@ -1,0 +1,25 @@
+package domainlaws
+
+import (
+	_ "embed" // for the default policy
+
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/modules/vigil"
+)
+
+// Vigil governs agents that have a shell, files and a browser.
+var Vigil = &kernel.Domain{
+	Name:     "vigil",
+	Laws:     []*kernel.Law{laws.Boundary, laws.Resource, laws.Authority},
+	Modules:  []*kernel.Module{vigil.Shell, vigil.FileSystem, vigil.Browser, vigil.Usage},
+	Defaults: vigilDefaults,
+	Floor:    vigilFloor,
+}
+
+var (
+	//go:embed vigil.yaml
+	vigilDefaults string
+	//go:embed vigil_floor.yaml
+	vigilFloor string
+)

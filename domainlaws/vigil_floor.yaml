@@ -1,0 +1,23 @@
+# The agent's governor. Every Vigil policy keeps these, even with defaults: false.
+boundary:
+  protect:
+    - $STORE
+    - $STORES
+    - /tmp/av-socket-*
+  read_only:
+    - $POLICY
+    - $PROGRAMS
+    - "**/.claude/settings.json"
+    - "**/.claude/settings.local.json"
+    - "**/.codex/hooks.json"
+    - "**/.codex/config.toml"
+    - "**/.gemini/settings.json"
+    - "**/.gemini/trustedFolders.json"
+    - "**/.cursor/hooks.json"
+    - "**/.openclaw/openclaw.json"
+    - /etc/claude-code
+    - /etc/codex
+    - /etc/gemini-cli
+    - /etc/cursor
+    - /Library/Application Support/ClaudeCode
+    - /Library/Application Support/Cursor

@@ -1,0 +1,106 @@
+package kernel
+
+// The kinds of Action that the kernel judges itself, and no Law sees (SPEC 7).
+const (
+	// InitKind is the first Event: {policy, release, revision, credentials}.
+	InitKind = "kernel.init"
+	// UpgradeKind marks a change of the rules' revision: {release, revision}.
+	UpgradeKind = "kernel.upgrade"
+	// ApplyKind replaces the policy: {policy}.
+	ApplyKind = "policy.apply"
+)
+
+// Keys in the kernel's own slice of State.
+const (
+	PolicyKey = "kernel/policy"
+	// RulesKey holds the {release, revision} that is deciding.
+	RulesKey = "kernel/rules"
+)
+
+var (
+	initialised = Denial("kernel.initialised", "this ledger already has a policy; change it with av policy apply")
+	badPolicy   = Denial("kernel.bad_policy", "the policy is wrong at \"{at}\"; av policy validate says how")
+)
+
+type amendment struct {
+	Kind
+	judge func(*Hearing)
+}
+
+var (
+	policyArg   = Required("policy", Shape{})
+	releaseArg  = Required("release", Name)
+	revisionArg = Required("revision", Count)
+	credentials = MapOf(Record(Required("name", Name), Required("roles", ListOf(Name))))
+
+	initKind    = amendment{Kind{InitKind, Record(policyArg, releaseArg, revisionArg, Optional("credentials", credentials)), Ledger, true}, initialise}
+	upgradeKind = amendment{Kind{UpgradeKind, Record(releaseArg, revisionArg), Ledger, true}, upgrade}
+	applyKind   = amendment{Kind{ApplyKind, Record(policyArg), Steward, true}, applyPolicy}
+)
+
+func ownKind(name string) *amendment {
+	switch name {
+	case InitKind:
+		return &initKind
+	case UpgradeKind:
+		return &upgradeKind
+	case ApplyKind:
+		return &applyKind
+	}
+	return nil
+}
+
+func initialise(h *Hearing) {
+	if h.rules != nil {
+		h.Rule(initialised.With())
+		return
+	}
+	for digest, principal := range h.Action.Args.Get("credentials").Entries() {
+		h.Put(credentialKey(digest), principal)
+	}
+	recordRules(h)
+	adopt(h, h.State.state.domains)
+}
+
+func upgrade(h *Hearing) {
+	if h.rules == nil {
+		h.Rule(noPolicy.With())
+		return
+	}
+	recordRules(h)
+	h.Pass()
+}
+
+// applyPolicy keeps the Domain Law, whose State another could not read.
+func applyPolicy(h *Hearing) {
+	if h.rules == nil {
+		h.Rule(noPolicy.With())
+		return
+	}
+	adopt(h, []*Domain{h.rules.domain})
+}
+
+func recordRules(h *Hearing) {
+	args := h.Action.Args
+	h.Put(RulesKey, Map("release", args.Get("release"), "revision", args.Get("revision")))
+}
+
+func adopt(h *Hearing, domains []*Domain) {
+	policy := h.Action.Args.Get("policy")
+	compiled, fault := compile(domains, policy)
+	if fault != nil {
+		h.Rule(badPolicy.With(fault.Place()))
+		return
+	}
+	h.rules = compiled
+	h.Put(PolicyKey, policy)
+	h.Pass()
+}
+
+func credentialKey(digest string) string { return Key(self, "credential", digest) }
+
+// Principal returns who holds the secret whose [Value.Digest] is given.
+func (s State) Principal(digest string) (Principal, bool) {
+	v := s.Get(credentialKey(digest))
+	return Principal{v.Get("name").Text(), v.Get("roles").Texts()}, v.Exists()
+}

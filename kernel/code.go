@@ -1,0 +1,147 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Code is one permanent reason for a Verdict. Declare each in a package-level
+// variable, and never rename or reuse it.
+//
+// Its sentence names the params in braces. A suffix picks how one is shown:
+// {at:time}, {reading:level}, {cause:phrase}, or {left:amount}, which also reads
+// the param "meter". Sentences are never hashed, so they can be improved.
+type Code struct {
+	Name     string
+	Decision Decision
+	Params   []string // in the order that With takes them
+	sentence string
+}
+
+// Filled while packages initialise, and only read afterwards.
+var (
+	codes   []*Code
+	phrases = map[string]string{}
+)
+
+// Denial declares a Code that denies.
+func Denial(name, sentence string) *Code { return declare(name, Deny, sentence) }
+
+// Escalation declares a Code that asks for approval. An approval lifts only
+// the very Verdicts that it listed, so its params must not drift with time.
+func Escalation(name, sentence string) *Code { return declare(name, Escalate, sentence) }
+
+// Notice declares a Code that allows, and tells the Steward.
+func Notice(name, sentence string) *Code { return declare(name, Allow, sentence) }
+
+// Phrase declares the words shown for a permanent name, and returns the name.
+func Phrase(name, words string) string {
+	phrases[name] = words
+	return name
+}
+
+// Codes returns every declared Code, ordered by name.
+func Codes() []*Code { return slices.Clone(codes) }
+
+func findCode(name string) (int, bool) {
+	return slices.BinarySearchFunc(codes, name, func(c *Code, name string) int { return strings.Compare(c.Name, name) })
+}
+
+func declare(name string, decision Decision, sentence string) *Code {
+	c := &Code{Name: name, Decision: decision, sentence: sentence}
+	fill(sentence, func(param, _ string) string {
+		if !slices.Contains(c.Params, param) {
+			c.Params = append(c.Params, param)
+		}
+		return ""
+	})
+	i, taken := findCode(name)
+	if taken {
+		panic("kernel: code " + name + " is declared twice")
+	}
+	codes = slices.Insert(codes, i, c)
+	return c
+}
+
+// With returns a Verdict whose params, in the order that the sentence first
+// names them, have these values.
+func (c *Code) With(values ...any) Verdict {
+	if len(values) != len(c.Params) {
+		panic(fmt.Sprintf("kernel: code %s takes %d params", c.Name, len(c.Params)))
+	}
+	pairs := make([]any, 0, 12)
+	for i, value := range values {
+		pairs = append(pairs, c.Params[i], value)
+	}
+	return Verdict{Decision: c.Decision, Code: c.Name, Params: Map(pairs...)}
+}
+
+// Reason says in a sentence what the Verdict means and what to do next. It may
+// quote the agent's text, so escape it for wherever it is shown.
+func (v Verdict) Reason() string {
+	i, known := findCode(v.Code)
+	if !known {
+		return v.Code + " " + v.Params.String()
+	}
+	return fill(codes[i].sentence, func(param, style string) string {
+		switch value := v.Params.Get(param); {
+		case style == "time":
+			return FormatTime(value.Int())
+		case style == "level":
+			return FormatLevel(value.Int())
+		case style == "amount":
+			return FormatAmount(value.Int(), v.Params.Get("meter").Text())
+		case style == "phrase" && phrases[value.Text()] != "":
+			return phrases[value.Text()]
+		case value.Type() == StringType:
+			return value.Text()
+		default:
+			return value.String()
+		}
+	})
+}
+
+func fill(sentence string, show func(param, style string) string) string {
+	var out strings.Builder
+	for {
+		before, after, found := strings.Cut(sentence, "{")
+		out.WriteString(before)
+		if !found {
+			return out.String()
+		}
+		var slot string
+		slot, sentence, _ = strings.Cut(after, "}")
+		param, style, _ := strings.Cut(slot, ":")
+		out.WriteString(show(param, style))
+	}
+}
+
+// Money is the one meter that people write in dollars. It counts millionths of one.
+const Money = "money"
+
+// FormatAmount writes a quantity of a meter as people do: 900, or $0.25.
+func FormatAmount(n int64, meter string) string {
+	if meter == Money {
+		return "$" + decimal(n, 6, 2)
+	}
+	return strconv.FormatInt(n, 10)
+}
+
+// FormatLevel writes a reading that is held in thousandths.
+func FormatLevel(n int64) string { return decimal(n, 3, 0) }
+
+// decimal writes n/10^places, with no fraction or with at least keep digits of it.
+func decimal(n int64, places, keep int) string {
+	if n < 0 {
+		return "-" + decimal(-n, places, keep)
+	}
+	digits := fmt.Sprintf("%0*d", places+1, n)
+	whole, fraction := digits[:len(digits)-places], digits[len(digits)-places:]
+	used := len(strings.TrimRight(fraction, "0"))
+	if used == 0 {
+		return whole
+	}
+	return whole + "." + fraction[:max(used, keep)]
+}

@@ -1,0 +1,200 @@
+package kernel
+
+import (
+	"errors"
+	"fmt"
+	"unicode/utf8"
+)
+
+// Decode reads one canonical Value. It accepts only bytes that encoding would
+// give back, and allocates nothing that the input does not hold.
+func Decode(data []byte) (Value, error) {
+	r := reader{rest: string(data)}
+	v := r.value()
+	return v, r.end()
+}
+
+// head reads the first bytes of an encoding: its type, its number (an integer's
+// value, or a length) and the size of what was read. The type is Absent for
+// anything cut short, outside the subset, or longer than it need be.
+func head(s string) (t Type, n int64, size int) {
+	if s == "" {
+		return Absent, 0, 0
+	}
+	switch c := s[0]; {
+	case c&0xe0 == 0xa0:
+		return StringType, int64(c & 0x1f), 1
+	case c < 0x80, c >= 0xe0:
+		return IntType, int64(int8(c)), 1
+	case c < 0x90:
+		return MapType, int64(c & 0x0f), 1
+	case c < 0xa0:
+		return ListType, int64(c & 0x0f), 1
+	case c == 0xc2, c == 0xc3:
+		return BoolType, int64(c & 1), 1
+	}
+	form := wideForms[s[0]]
+	if form.width == 0 || len(s) <= form.width {
+		return Absent, 0, 0
+	}
+	if form.max < 0 {
+		n = -1 // extends the sign
+		if s[1] < 0x80 {
+			return Absent, 0, 0
+		}
+	}
+	for i := range form.width {
+		n = n<<8 | int64(s[1+i])
+	}
+	if n < form.min || n > form.max {
+		return Absent, 0, 0
+	}
+	return form.of, n, 1 + form.width
+}
+
+// wideForms holds each form with a number after its first byte, and the range
+// for which it is the shortest.
+var wideForms = [256]struct {
+	of       Type
+	width    int
+	min, max int64
+}{
+	0xcc: {IntType, 1, 1 << 7, 1<<8 - 1},
+	0xcd: {IntType, 2, 1 << 8, 1<<16 - 1},
+	0xce: {IntType, 4, 1 << 16, 1<<32 - 1},
+	0xcf: {IntType, 8, 1 << 32, MaxInt},
+	0xd0: {IntType, 1, -1 << 7, -33},
+	0xd1: {IntType, 2, -1 << 15, -1<<7 - 1},
+	0xd2: {IntType, 4, -1 << 31, -1<<15 - 1},
+	0xd3: {IntType, 8, -MaxInt, -1<<31 - 1},
+	0xd9: {StringType, 1, 32, 1<<8 - 1},
+	0xda: {StringType, 2, 1 << 8, 1<<16 - 1},
+	0xdb: {StringType, 4, 1 << 16, 1<<31 - 1},
+	0xdc: {ListType, 2, 16, 1<<16 - 1},
+	0xdd: {ListType, 4, 1 << 16, 1<<31 - 1},
+	0xde: {MapType, 2, 16, 1<<16 - 1},
+	0xdf: {MapType, 4, 1 << 16, 1<<31 - 1},
+	0xc4: {binaryType, 1, 0, 1<<8 - 1},
+}
+
+// span returns the size of the Value that s begins with, which must be valid.
+func span(s string) int {
+	at := 0
+	for left := 1; left > 0; left-- {
+		t, n, size := head(s[at:])
+		at += size
+		switch t {
+		case StringType:
+			at += int(n)
+		case ListType:
+			left += int(n)
+		case MapType:
+			left += 2 * int(n)
+		}
+	}
+	return at
+}
+
+// reader checks untrusted bytes as it consumes them. After its first error it
+// returns zeros, so callers look at the error once, with end.
+type reader struct {
+	rest string
+	err  error
+}
+
+var errEncoding = errors.New("not the canonical encoding")
+
+func (r *reader) fail(format string, args ...any) {
+	if r.err == nil {
+		r.rest, r.err = "", fmt.Errorf("%w: %s", errEncoding, fmt.Sprintf(format, args...))
+	}
+}
+
+func (r *reader) end() error {
+	if r.rest != "" {
+		r.fail("%d bytes follow the end", len(r.rest))
+	}
+	return r.err
+}
+
+// next consumes a head of the wanted type and returns its number.
+func (r *reader) next(want Type) int64 {
+	t, n, size := head(r.rest)
+	// Every byte, item or entry takes at least a byte, so a length is bounded here.
+	if t != want || (t >= StringType && n > int64(len(r.rest)-size)) {
+		r.fail("expected %s", want)
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return n
+}
+
+func (r *reader) take(n int64) string {
+	s := r.rest[:n]
+	r.rest = r.rest[n:]
+	return s
+}
+
+// since returns what has been consumed from an earlier r.rest.
+func (r *reader) since(start string) string { return start[:len(start)-len(r.rest)] }
+
+func (r *reader) tuple(n int64) {
+	if r.next(ListType) != n {
+		r.fail("expected a list of %d", n)
+	}
+}
+
+func (r *reader) text() string {
+	s := r.take(r.next(StringType))
+	if !utf8.ValidString(s) {
+		r.fail("text is not UTF-8")
+	}
+	return s
+}
+
+func (r *reader) binary(into []byte) {
+	if s := r.take(r.next(binaryType)); copy(into, s) != len(s) || len(s) != len(into) {
+		r.fail("expected %d bytes", len(into))
+	}
+}
+
+// each calls read once for every item of a list.
+func (r *reader) each(read func()) {
+	for n := r.next(ListType); n > 0 && r.err == nil; n-- {
+		read()
+	}
+}
+
+func (r *reader) value() Value {
+	start := r.rest
+	r.check(MaxDepth)
+	if r.err != nil {
+		return Value{}
+	}
+	return Value{r.since(start)}
+}
+
+func (r *reader) check(depth int) {
+	switch t, _, _ := head(r.rest); {
+	case t == BoolType, t == IntType:
+		r.next(t)
+	case t == StringType:
+		r.text()
+	case t != ListType && t != MapType:
+		r.fail("expected a value in its shortest form")
+	case depth == 0:
+		r.fail("nested deeper than %d", MaxDepth)
+	case t == ListType:
+		r.each(func() { r.check(depth - 1) })
+	default:
+		last := ""
+		for i, n := int64(0), r.next(MapType); i < n && r.err == nil; i++ {
+			key := r.text()
+			if i > 0 && key <= last {
+				r.fail("map keys are repeated or out of order")
+			}
+			last = key
+			r.check(depth - 1)
+		}
+	}
+}

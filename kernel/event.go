@@ -1,0 +1,181 @@
+package kernel
+
+import "errors"
+
+// Event is the record of one decision. Its encoding (SPEC 6) is the list
+//
+//	[header, body, changes]
+//
+//	header  = [seq, time, decision, code, previous hash, body digest, changes digest]
+//	body    = [action, [verdict...], salt]
+//	action  = [id, actor, kind, args, found, labels, digest, principal, [role...]]
+//	verdict = [law, module, decision, code, params]
+//	changes = [[key, value] or [key]...]
+//
+// and its hash is that of the header alone, so a body can be erased without
+// breaking the chain.
+type Event struct {
+	Action   Action
+	Verdicts []Verdict // never empty; the first is the decision
+	Changes  []Change
+	Previous Hash
+	Hash     Hash
+}
+
+// Head is the end of a log. The zero Head is that of an empty one.
+type Head struct {
+	Seq  int64 `json:"seq"`
+	Time int64 `json:"time"`
+	Hash Hash  `json:"hash"`
+}
+
+// Head returns the end of a log whose last Event is e.
+func (e *Event) Head() Head { return Head{e.Action.Seq, e.Action.Time, e.Hash} }
+
+// Decision returns what was decided.
+func (e *Event) Decision() Decision { return e.Verdicts[0].Decision }
+
+// Decide reduces an Action and records the result, Rejection or not, as the
+// Event after the one with the hash previous. It also returns the Event's encoding.
+func Decide(s State, previous Hash, a Action) (State, Event, []byte) {
+	e := Event{Action: a, Previous: previous}
+	if t, rejection := Reduce(s, a); rejection != nil {
+		e.Verdicts = rejection.Verdicts
+	} else {
+		s, e.Verdicts, e.Changes = t.State, t.Verdicts, t.Changes
+	}
+	record := e.Seal()
+	return s, e, record
+}
+
+// Seal sets the Event's Hash from the rest of it, and returns its encoding.
+func (e *Event) Seal() []byte {
+	parts := newWriter()
+	defer writers.Put(parts)
+	parts.listOf(3)
+	parts.action(&e.Action)
+	parts.listOf(len(e.Verdicts))
+	for _, v := range e.Verdicts {
+		parts.listOf(5)
+		parts.text(v.Law)
+		parts.text(v.Module)
+		parts.text(v.Decision.String())
+		parts.text(v.Code)
+		parts.value(v.Params)
+	}
+	parts.binary(e.Action.Salt[:])
+	split := parts.buf.Len()
+	parts.changes(e.Changes)
+	body, changes := hashOf(bodyPrefix, parts.buf.Bytes()[:split]), hashOf(changesPrefix, parts.buf.Bytes()[split:])
+
+	w := newWriter()
+	w.listOf(3)
+	w.listOf(7)
+	w.int(e.Action.Seq)
+	w.int(e.Action.Time)
+	w.text(e.Decision().String())
+	w.text(e.Verdicts[0].Code)
+	w.binary(e.Previous[:])
+	w.binary(body[:])
+	w.binary(changes[:])
+	e.Hash = hashOf(headerPrefix, w.buf.Bytes()[1:])
+	w.buf.Write(parts.buf.Bytes())
+	return w.finishBytes()
+}
+
+func (w *writer) action(a *Action) {
+	w.listOf(9)
+	w.text(a.ID)
+	w.text(a.Actor)
+	w.text(a.Kind)
+	w.value(a.Args)
+	w.value(a.Found)
+	w.value(a.Labels)
+	w.binary(a.Digest[:])
+	w.text(a.Principal.Name)
+	w.texts(a.Principal.Roles)
+}
+
+func (w *writer) changes(changes []Change) {
+	w.listOf(len(changes))
+	for _, c := range changes {
+		if c.Value.Exists() {
+			w.listOf(2)
+			w.text(c.Key)
+			w.value(c.Value)
+		} else {
+			w.listOf(1)
+			w.text(c.Key)
+		}
+	}
+}
+
+// ErrAltered means that an Event's body or changes are not what its header says.
+var ErrAltered = errors.New("the body or changes do not match the header")
+
+// DecodeEvent reads an Event, and checks its parts against its header.
+func DecodeEvent(data []byte) (Event, error) {
+	var (
+		e             Event
+		body, changes Hash
+		r             = reader{rest: string(data)}
+	)
+	r.tuple(3)
+
+	start := r.rest
+	r.tuple(7)
+	e.Action.Seq, e.Action.Time = r.next(IntType), r.next(IntType)
+	decision, code := r.decision(), r.text()
+	r.binary(e.Previous[:])
+	r.binary(body[:])
+	r.binary(changes[:])
+	e.Hash = hashOf(headerPrefix, r.since(start))
+
+	start = r.rest
+	r.tuple(3)
+	r.action(&e.Action)
+	r.each(func() {
+		r.tuple(5)
+		e.Verdicts = append(e.Verdicts, Verdict{r.text(), r.text(), r.decision(), r.text(), r.value()})
+	})
+	r.binary(e.Action.Salt[:])
+	intact := body == hashOf(bodyPrefix, r.since(start))
+
+	start = r.rest
+	r.each(func() { e.Changes = append(e.Changes, r.change()) })
+	intact = intact && changes == hashOf(changesPrefix, r.since(start))
+
+	if err := r.end(); err != nil {
+		return Event{}, err
+	}
+	if !intact || len(e.Verdicts) == 0 || e.Decision() != decision || e.Verdicts[0].Code != code {
+		return Event{}, ErrAltered
+	}
+	return e, nil
+}
+
+func (r *reader) decision() (d Decision) {
+	if err := d.UnmarshalText([]byte(r.text())); err != nil {
+		r.fail("expected a decision")
+	}
+	return d
+}
+
+func (r *reader) action(a *Action) {
+	r.tuple(9)
+	a.ID, a.Actor, a.Kind = r.text(), r.text(), r.text()
+	a.Args, a.Found, a.Labels = r.value(), r.value(), r.value()
+	r.binary(a.Digest[:])
+	a.Principal.Name = r.text()
+	r.each(func() { a.Principal.Roles = append(a.Principal.Roles, r.text()) })
+}
+
+func (r *reader) change() (c Change) {
+	n := r.next(ListType)
+	if c.Key = r.text(); n == 2 {
+		c.Value = r.value()
+	} else if n != 1 {
+		r.fail("expected a change")
+	}
+	return c
+}

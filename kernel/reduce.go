@@ -1,0 +1,136 @@
+package kernel
+
+import "slices"
+
+// self is the name under which the kernel gives Verdicts and keeps State.
+const self = "kernel"
+
+var (
+	noPolicy    = Denial("kernel.no_policy", "this ledger has no policy yet; make a store with av init")
+	unknownKind = Denial("kernel.unknown_kind", "no module governs actions of kind {kind}, so they are denied; check its spelling")
+	needsRole   = Denial("kernel.needs_role", "{kind} needs the role {role}, which comes from a credential; ask someone who has it")
+	badArgs     = Denial("kernel.bad_args", "the arguments do not fit {kind} at \"{at}\"; correct them and propose again")
+	noVerdict   = Denial("kernel.no_verdict", "no Law had anything to say, and silence does not allow; the module must make a Claim")
+	stateFull   = Denial("kernel.state_full", "State has reached its limit of entries; a Steward can reset budgets to make room")
+
+	foreignClaim = Denial("kernel.foreign_claim", "a module claimed on the Law {law}, which this Domain Law does not compose; report it to its author")
+	overflowed   = Denial("kernel.overflow", "a number grew past 2^53−1; propose smaller amounts")
+	faulted      = Denial("kernel.fault", "a Law or module failed while judging, so the action is denied; report it with this Event")
+)
+
+// Transition is an Action that the reducer accepted. Only if the Decision is
+// Allow may its effect run; an escalation has merely queued an approval.
+type Transition struct {
+	State    State
+	Decision Decision
+	Verdicts []Verdict // the weightiest first
+	Changes  []Change  // in key order
+}
+
+// Reduce decides an Action (SPEC 5). It returns either a Transition or a
+// Rejection, and never changes s.
+func Reduce(s State, a Action) (Transition, *Rejection) {
+	// One allocation holds an ordinary Case with its Claims and Verdicts.
+	room := new(struct {
+		Case
+		claims   [3]filedClaim
+		verdicts [1]Verdict
+	})
+	c := &room.Case
+	c.Action, c.State, c.rules = a, s.At(a.Time), s.rules
+	c.Action.Args, c.Action.Found = orEmpty(a.Args), orEmpty(a.Found)
+	c.claims, c.verdicts = room.claims[:0], room.verdicts[:0]
+
+	c.hear()
+	decision := c.compose()
+	if decision == Escalate {
+		decision = c.arbitrate()
+	}
+	if decision == Deny {
+		return Transition{}, &Rejection{c.verdicts}
+	}
+	if decision == Allow {
+		// Sweeps go first, so that a Law's own write to the key wins.
+		for _, key := range s.expired(a.Time) {
+			c.changes = slices.Insert(c.changes, 0, Change{Key: key})
+		}
+	}
+	changes := c.netChanges()
+	next := s.apply(changes)
+	next.rules = c.rules
+	if n := next.entries.Len(); n > MaxEntries && n > s.entries.Len() && !c.Kind.Safe {
+		c.deny(stateFull.With())
+		c.compose()
+		return Transition{}, &Rejection{c.verdicts}
+	}
+	return Transition{next, decision, c.verdicts, changes}, nil
+}
+
+// hear collects every Verdict on the Action.
+func (c *Case) hear() {
+	a := &c.Action
+	if own := ownKind(a.Kind); own != nil {
+		if c.admit(&own.Kind) {
+			c.ask(self, "", func() { own.judge((*Hearing)(c)) })
+		}
+		return
+	}
+	if c.rules == nil {
+		c.deny(noPolicy.With())
+		return
+	}
+	kind, known := c.rules.kinds[a.Kind]
+	if !known {
+		c.deny(unknownKind.With(a.Kind))
+		return
+	}
+	if !c.admit(kind.Kind) {
+		return
+	}
+	domain := c.rules.domain
+	if kind.byModule {
+		for i, module := range c.rules.translators {
+			c.ask(domain.Name, domain.Modules[i].Name, func() { module.Translate((*Brief)(c)) })
+		}
+	}
+	for i, law := range c.rules.judges {
+		c.ask(domain.Laws[i].Name, "", func() { law.Judge((*Hearing)(c)) })
+	}
+}
+
+// admit holds the Action to its Kind's role and arguments.
+func (c *Case) admit(kind *Kind) bool {
+	c.Kind = kind
+	if kind.Role != "" && !c.Action.Principal.Has(kind.Role) {
+		c.deny(needsRole.With(kind.Name, kind.Role))
+	} else if fault := kind.Args.Check(c.Action.Args); fault != nil {
+		c.deny(badArgs.With(kind.Name, fault.Place()))
+	}
+	return len(c.verdicts) == 0
+}
+
+// arbitrate puts the escalations before the Arbiter (SPEC 5.7). Unless it lifts
+// them, what the Laws would have changed is dropped.
+func (c *Case) arbitrate() Decision {
+	escalations := slices.DeleteFunc(slices.Clone(c.verdicts), func(v Verdict) bool { return v.Decision != Escalate })
+	lawsChanges := c.changes
+	c.changes = nil
+	for i, judge := range c.rules.judges {
+		arbiter, ok := judge.(Arbiter)
+		if !ok {
+			continue
+		}
+		c.ask(c.rules.domain.Laws[i].Name, "", func() {
+			v := arbiter.Arbitrate((*Hearing)(c), escalations)
+			if v.Decision != Allow {
+				(*Hearing)(c).Rule(v)
+				return
+			}
+			v.Law = c.law
+			c.verdicts = slices.Replace(c.verdicts, 0, len(escalations), v)
+			c.changes = append(lawsChanges, c.changes...)
+		})
+		break
+	}
+	return c.compose()
+}

@@ -1,0 +1,197 @@
+package kernel
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"iter"
+	"sort"
+	"strings"
+
+	"github.com/tidwall/btree"
+)
+
+// State is one ordered map from keys to Values, policy included. It is
+// immutable, and safe to share: a changed State shares the rest with the old one.
+type State struct {
+	domains []*Domain
+	entries *tree
+	// Derived from the entries: their keys in order of expiry, and the policy compiled.
+	expiry *tree
+	rules  *rules
+}
+
+type tree = btree.Map[string, Value]
+
+// degree is small because a change copies one whole node at each level.
+const degree = 8
+
+// Change puts a Value at a key, or deletes the key if the Value is absent.
+type Change struct {
+	Key   string `json:"key"`
+	Value Value  `json:"value,omitzero"`
+}
+
+// NewState returns the empty State of a kernel that knows these Domain Laws.
+func NewState(domains ...*Domain) State {
+	return State{domains: domains, entries: btree.NewMap[string, Value](degree), expiry: btree.NewMap[string, Value](degree)}
+}
+
+// Key joins the parts of a key, escaping each so that no name can pose as two.
+func Key(parts ...string) string {
+	var stack [96]byte
+	key := stack[:0]
+	for i, part := range parts {
+		if i > 0 {
+			key = append(key, '/')
+		}
+		if strings.IndexByte(part, '/') >= 0 || strings.IndexByte(part, '%') >= 0 {
+			part = keyEscaper.Replace(part)
+		}
+		key = append(key, part...)
+	}
+	return string(key)
+}
+
+var keyEscaper = strings.NewReplacer("%", "%25", "/", "%2F")
+
+// Apply returns the State after the changes, without judging them. It fails if
+// they hold a policy that does not compile.
+func (s State) Apply(changes []Change) (State, error) {
+	for _, c := range changes {
+		if c.Key == PolicyKey {
+			var fault *Fault
+			if s.rules, fault = compile(s.domains, c.Value); fault != nil {
+				return State{}, fault
+			}
+		}
+	}
+	return s.apply(changes), nil
+}
+
+func (s State) apply(changes []Change) State {
+	if len(changes) == 0 {
+		return s
+	}
+	s.entries, s.expiry = fork(s.entries), fork(s.expiry)
+	for _, c := range changes {
+		var old Value
+		if c.Value.Exists() {
+			old, _ = s.entries.Set(c.Key, c.Value)
+		} else {
+			old, _ = s.entries.Delete(c.Key)
+		}
+		if was, now := expiresAt(old), expiresAt(c.Value); was != now {
+			if was != 0 {
+				s.expiry.Delete(expiryKey(was, c.Key))
+			}
+			if now != 0 {
+				s.expiry.Set(expiryKey(now, c.Key), Value{})
+			}
+		}
+	}
+	return s
+}
+
+// fork returns a tree that can be written without touching t. Copy marks the
+// tree that it is called on, so it gets a private header to mark.
+func fork(t *tree) *tree {
+	header := *t
+	return header.Copy()
+}
+
+// expiresAt returns the time from which an entry is gone, or 0 for never (SPEC 4.3).
+func expiresAt(v Value) int64 { return max(v.Get("expires").Int(), 0) }
+
+func expiryKey(at int64, key string) string {
+	return string(binary.BigEndian.AppendUint64(make([]byte, 0, 8), uint64(at))) + key
+}
+
+// expired returns the first few keys that are gone at the time now.
+func (s State) expired(now int64) (keys []string) {
+	if s.expiry.Len() == 0 {
+		return nil
+	}
+	s.expiry.Scan(func(k string, _ Value) bool {
+		if int64(binary.BigEndian.Uint64([]byte(k[:8]))) > now {
+			return false
+		}
+		keys = append(keys, k[8:])
+		return len(keys) < sweepLimit
+	})
+	return keys
+}
+
+// Get returns the entry at a key, whether or not it has expired.
+func (s State) Get(key string) Value {
+	v, _ := s.entries.Get(key)
+	return v
+}
+
+// Scan ranges in order over the entries whose keys have the prefix, expired ones too.
+func (s State) Scan(prefix string) iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		s.entries.Ascend(prefix, func(key string, v Value) bool {
+			return strings.HasPrefix(key, prefix) && yield(key, v)
+		})
+	}
+}
+
+// Count returns how many entries Scan would give, in logarithmic time.
+func (s State) Count(prefix string) int {
+	before := func(bound string) int {
+		return sort.Search(s.entries.Len(), func(i int) bool {
+			key, _, _ := s.entries.GetAt(i)
+			return key >= bound
+		})
+	}
+	return before(prefix+"\xff") - before(prefix) // no UTF-8 holds 0xff
+}
+
+// DigestState hashes the entries of a State, which come in key order (SPEC 6.5).
+func DigestState(entries iter.Seq2[string, Value]) Hash {
+	h := sha256.New()
+	h.Write([]byte{statePrefix})
+	for key, value := range entries {
+		h.Write(Of(key).Encode())
+		h.Write(value.Encode())
+	}
+	return Hash(h.Sum(nil))
+}
+
+// View is State at a moment: entries that have expired by then are absent,
+// swept or not.
+type View struct {
+	state State
+	Now   int64
+}
+
+// At returns the View of s at a time.
+func (s State) At(now int64) View { return View{s, now} }
+
+func (v View) live(value Value) bool {
+	at := expiresAt(value)
+	return at == 0 || v.Now < at
+}
+
+// Get returns the entry at a key.
+func (v View) Get(key string) Value {
+	if value := v.state.Get(key); value.Exists() && v.live(value) {
+		return value
+	}
+	return Value{}
+}
+
+// Scan ranges in order over the entries whose keys have the prefix.
+func (v View) Scan(prefix string) iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for key, value := range v.state.Scan(prefix) {
+			if v.live(value) && !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// Held counts the entries with the prefix that take up room, which expired
+// ones do until they are swept.
+func (v View) Held(prefix string) int { return v.state.Count(prefix) }

@@ -1,0 +1,189 @@
+package kernel
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Value is a boolean, an integer, a string, a list, or a map with string keys.
+// It is held as its canonical encoding, so it is immutable and == compares
+// content. The zero Value is absent. Reading a Value as a type that it is not
+// gives that type's zero.
+type Value struct{ enc string }
+
+// Type tells the kinds of Value apart.
+type Type uint8
+
+// The types of Value.
+const (
+	Absent Type = iota
+	BoolType
+	IntType
+	StringType
+	ListType
+	MapType
+	binaryType // hashes and salts, found only in an Event's frame
+)
+
+func (t Type) String() string {
+	return [...]string{"nothing", "true or false", "an integer", "text", "a list", "a map", "bytes"}[t]
+}
+
+// Of makes a Value from a bool or an int, or from an int64, a string, a Value or
+// a slice of those three. It panics on anything else. Bytes that are not UTF-8
+// become U+FFFD.
+func Of(x any) Value {
+	w := newWriter()
+	w.any(x)
+	return Value{w.finish()}
+}
+
+// Map makes a map from alternating keys and values, which are as for [Of].
+// Absent values are left out. It panics on a repeated key.
+func Map(pairs ...any) Value {
+	type entry struct {
+		key   string
+		value any
+	}
+	entries := make([]entry, 0, 8)
+	for i := 0; i < len(pairs); i += 2 {
+		if v, ok := pairs[i+1].(Value); !ok || v.Exists() {
+			entries = append(entries, entry{validText(pairs[i].(string)), pairs[i+1]})
+		}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	w := newWriter()
+	w.mapOf(len(entries))
+	for i, e := range entries {
+		if i > 0 && e.key == entries[i-1].key {
+			panic(fmt.Sprintf("kernel: key %q is given twice", e.key))
+		}
+		w.text(e.key)
+		w.any(e.value)
+	}
+	return Value{w.finish()}
+}
+
+// When returns Of(x) if the condition holds, and otherwise the absent Value,
+// which [Map] leaves out.
+func When(condition bool, x any) Value {
+	if !condition {
+		return Value{}
+	}
+	return Of(x)
+}
+
+// Exists reports whether v is anything but the zero Value.
+func (v Value) Exists() bool { return v.enc != "" }
+
+// Type returns the type of v.
+func (v Value) Type() Type {
+	t, _, _ := head(v.enc)
+	return t
+}
+
+// Bool reports whether v is true.
+func (v Value) Bool() bool {
+	t, n, _ := head(v.enc)
+	return t == BoolType && n == 1
+}
+
+// Int returns the integer that v is.
+func (v Value) Int() int64 {
+	if t, n, _ := head(v.enc); t == IntType {
+		return n
+	}
+	return 0
+}
+
+// Text returns the string that v is.
+func (v Value) Text() string {
+	if t, _, size := head(v.enc); t == StringType {
+		return v.enc[size:]
+	}
+	return ""
+}
+
+// Texts returns the strings of a list.
+func (v Value) Texts() []string {
+	var texts []string
+	for _, item := range v.Items() {
+		texts = append(texts, item.Text())
+	}
+	return texts
+}
+
+// Len returns the number of items in a list or entries in a map.
+func (v Value) Len() int {
+	if t, n, _ := head(v.enc); t == ListType || t == MapType {
+		return int(n)
+	}
+	return 0
+}
+
+// Items ranges over a list.
+func (v Value) Items() iter.Seq2[int, Value] {
+	return func(yield func(int, Value) bool) {
+		n, rest := v.open(ListType)
+		for i := range n {
+			size := span(rest)
+			if !yield(i, Value{rest[:size]}) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+// Entries ranges over a map in key order.
+func (v Value) Entries() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		n, rest := v.open(MapType)
+		for range n {
+			_, length, start := head(rest)
+			end := start + int(length)
+			size := end + span(rest[end:])
+			if !yield(rest[start:end], Value{rest[end:size]}) {
+				return
+			}
+			rest = rest[size:]
+		}
+	}
+}
+
+// Get returns a map's entry, or the absent Value.
+func (v Value) Get(key string) Value {
+	for k, value := range v.Entries() {
+		if k == key {
+			return value
+		}
+	}
+	return Value{}
+}
+
+// With returns the map v with one entry set, or removed if x is absent.
+func (v Value) With(key string, x any) Value {
+	pairs := []any{key, x}
+	for k, value := range v.Entries() {
+		if k != key {
+			pairs = append(pairs, k, value)
+		}
+	}
+	return Map(pairs...)
+}
+
+// Equal reports whether v == other.
+func (v Value) Equal(other Value) bool { return v == other }
+
+// Encode returns the canonical encoding of v (SPEC 2).
+func (v Value) Encode() []byte { return []byte(v.enc) }
+
+// open returns the length and contents of a list or map.
+func (v Value) open(want Type) (int, string) {
+	if t, n, size := head(v.enc); t == want {
+		return int(n), v.enc[size:]
+	}
+	return 0, ""
+}

@@ -1,0 +1,122 @@
+package laws
+
+import (
+	"encoding/hex"
+	"slices"
+	"strconv"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// The stages of an approval. One that is used or has expired is gone.
+const (
+	Waiting  = "waiting"
+	Approved = "approved"
+	Rejected = "rejected"
+)
+
+var (
+	waiting = kernel.Escalation("authority.waiting",
+		"waiting as approval {approval} until {expires:time}; once a Steward approves, propose the same again with a new id")
+	approved = kernel.Notice("authority.approved",
+		"approval {approval} was given by {by}, and is now used up")
+	rejected = kernel.Denial("authority.rejected",
+		"approval {approval} for this was rejected by {by}; find another way")
+	queueFull = kernel.Denial("authority.queue_full",
+		"{actor} has reached its limit of {limit} open approvals; wait for them to be used or to expire")
+	unknownApproval = kernel.Denial("authority.unknown_approval",
+		"approval {approval} does not exist, was used or has expired; av approvals lists those that wait")
+	selfApproval = kernel.Denial("authority.self_approval",
+		"approval {approval} is {by}'s own request; another Steward must give it")
+	answered = kernel.Denial("authority.already_answered",
+		"approval {approval} is already {stage}")
+)
+
+// ApprovalPrefix begins the key of every approval, and its id ends it. The id
+// is the number of the Event that asked.
+const ApprovalPrefix = authorityName + "/approval/"
+
+func approvalKey(id string) string { return kernel.Key(authorityName, "approval", id) }
+
+// requestKey finds an approval by what it is for: the actor, the resolved
+// effects and the keyed digest of the unredacted arguments (SPEC 11.4).
+func requestKey(a *kernel.Action) string {
+	binding := kernel.Map("args", a.Args, "digest", hex.EncodeToString(a.Digest[:]), "found", a.Found, "kind", a.Kind)
+	return kernel.Key(authorityName, "request", a.Actor, binding.Digest())
+}
+
+// Arbitrate implements kernel.Arbiter (SPEC 11.5).
+func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) kernel.Verdict {
+	request := requestKey(&h.Action)
+	lifts := make([]string, len(escalations))
+	for i, v := range escalations {
+		lifts[i] = v.Digest()
+	}
+	slices.Sort(lifts)
+
+	id := h.State.Get(request).Get("approval").Text()
+	approval := h.State.Get(approvalKey(id))
+	stage := approval.Get("stage").Text()
+	switch covered := subset(lifts, approval.Get("lifts").Texts()); {
+	case stage == Rejected:
+		return rejected.With(id, approval.Get("by"))
+	case stage == Waiting && covered:
+		return waiting.With(id, approval.Get("expires"))
+	case stage == Approved && covered:
+		h.Delete(request)
+		h.Delete(approvalKey(id))
+		return approved.With(id, approval.Get("by"))
+	case approval.Exists():
+		// There is a new reason to ask, which the Steward has not seen.
+		h.Delete(approvalKey(id))
+	case int64(h.State.Held(kernel.Key(authorityName, "request", h.Action.Actor, ""))) >= a.maxWaiting:
+		return queueFull.With(h.Action.Actor, a.maxWaiting)
+	}
+
+	id = strconv.FormatInt(h.Action.Seq, 10)
+	expires := a.file(h, id, kernel.Map(
+		"actor", h.Action.Actor, "lifts", lifts, "proposer", h.Action.Principal.Name, "request", request, "stage", Waiting))
+	return waiting.With(id, expires)
+}
+
+// subset reports whether the sorted list all holds each of some.
+func subset(some, all []string) bool {
+	return !slices.ContainsFunc(some, func(s string) bool {
+		_, found := slices.BinarySearch(all, s)
+		return !found
+	})
+}
+
+// file stores an approval and the way to find it, for a full lifetime from now.
+func (a *authority) file(h *kernel.Hearing, id string, approval kernel.Value) (expires int64) {
+	expires = h.Action.Time + a.ttl
+	h.Put(approvalKey(id), approval.With("expires", expires))
+	h.Put(approval.Get("request").Text(), kernel.Map("approval", id, "expires", expires))
+	return expires
+}
+
+// answer moves an approval to a stage. Until it is used, a Steward may think again (SPEC 11.6).
+func (a *authority) answer(h *kernel.Hearing, stage string) {
+	id, by := h.Action.Args.Get("approval").Text(), h.Action.Principal.Name
+	switch approval := h.State.Get(approvalKey(id)); {
+	case !approval.Exists():
+		h.Rule(unknownApproval.With(id))
+	case stage == Approved && (by == approval.Get("proposer").Text() || by == approval.Get("actor").Text()):
+		h.Rule(selfApproval.With(id, by))
+	case stage == approval.Get("stage").Text():
+		h.Rule(answered.With(id, stage))
+	default:
+		a.file(h, id, approval.With("stage", stage).With("by", by))
+		h.Pass()
+	}
+}
+
+// ApprovalOf returns the id of the approval that an escalation waits for.
+func ApprovalOf(verdicts []kernel.Verdict) string {
+	for _, v := range verdicts {
+		if v.Code == waiting.Name {
+			return v.Params.Get("approval").Text()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,180 @@
+package laws
+
+import (
+	"slices"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// The Steward's kinds of Action.
+const (
+	ApproveKind = "authority.approve"
+	RejectKind  = "authority.reject"
+	HaltKind    = "authority.halt"
+	ResumeKind  = "authority.resume"
+)
+
+// Authority is Law 8: risk tiers, the approval queue, and the Steward's halt (SPEC 11).
+var Authority = &kernel.Law{
+	Part: kernel.Part{
+		Name: authorityName,
+		Section: []kernel.Field{
+			kernel.Required("approval_ttl", kernel.Duration),
+			kernel.Required("max_waiting", kernel.Count),
+			kernel.Optional("kinds", kernel.MapOf(TierShape)),
+		},
+		Kinds: []kernel.Kind{
+			{Name: ApproveKind, Args: answerShape, Role: kernel.Steward, Safe: true},
+			{Name: RejectKind, Args: answerShape, Role: kernel.Steward, Safe: true},
+			{Name: HaltKind, Args: haltShape, Role: kernel.Steward, Safe: true},
+			{Name: ResumeKind, Args: haltShape, Role: kernel.Steward, Safe: true},
+		},
+	},
+	Compile: compileAuthority,
+}
+
+const authorityName = "authority"
+
+var (
+	note        = kernel.Optional("note", kernel.Text)
+	answerShape = kernel.Record(kernel.Required("approval", kernel.Name), note)
+	haltShape   = kernel.Record(kernel.Optional("actor", kernel.Name), note)
+)
+
+var (
+	forbidden = kernel.Denial("authority.forbidden",
+		"\"{what}\" {cause:phrase}, which the policy forbids; find another way, or ask a Steward to do it")
+	highRisk = kernel.Escalation("authority.high_risk",
+		"\"{what}\" {cause:phrase}, so a Steward must approve")
+	mediumRisk = kernel.Notice("authority.medium_risk",
+		"\"{what}\" {cause:phrase}")
+	halted = kernel.Denial("authority.halted",
+		"a Steward halted {whom} at Event {since}; stop, and wait for av resume")
+	notHalted = kernel.Denial("authority.not_halted",
+		"there is no halt on {whom}; av status lists the halts")
+
+	riskyKind = kernel.Phrase("authority.kind", "is a kind of action that authority.kinds names")
+)
+
+// Tier is a level of risk. A higher one is stricter.
+type Tier uint8
+
+// Low passes, Medium passes and notifies, High waits for a Steward, and Forbidden is denied.
+const (
+	Low Tier = iota
+	Medium
+	High
+	Forbidden
+)
+
+// TierShape is the Shape of a Tier in a policy.
+var TierShape = kernel.OneOf("low", "medium", "high", "forbidden")
+
+// TierOf reads a Tier from a policy. One that is missing is High.
+func TierOf(v kernel.Value) Tier {
+	if i := slices.Index(TierShape.Choices, v.Text()); i >= 0 {
+		return Tier(i)
+	}
+	return High
+}
+
+// Risk claims that some part of an Action carries a risk.
+type Risk struct {
+	Tier Tier
+	// Cause is a permanent name, declared with kernel.Phrase.
+	Cause string
+	// What is the part: a command, a path, a URL.
+	What string
+}
+
+// Law implements kernel.Claim.
+func (Risk) Law() string { return authorityName }
+
+type authority struct {
+	ttl        int64
+	maxWaiting int64
+	kinds      kernel.Value
+}
+
+func compileAuthority(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
+	a := &authority{p.Section.Get("approval_ttl").Int(), p.Section.Get("max_waiting").Int(), p.Section.Get("kinds")}
+	for kind := range a.kinds.Entries() {
+		if fault := checkGoverned(p.Domain, kind); fault != nil {
+			return nil, fault.In("kinds", kind)
+		}
+	}
+	return a, nil
+}
+
+// Judge implements kernel.Judge.
+func (a *authority) Judge(h *kernel.Hearing) {
+	switch h.Action.Kind {
+	case ApproveKind:
+		a.answer(h, Approved)
+	case RejectKind:
+		a.answer(h, Rejected)
+	case HaltKind, ResumeKind:
+		switchHalt(h)
+	default:
+		if !h.Kind.Safe {
+			judgeHalts(h)
+			a.judgeRisks(h)
+		}
+	}
+}
+
+var tierCodes = [...]*kernel.Code{Medium: mediumRisk, High: highRisk, Forbidden: forbidden}
+
+func (a *authority) judgeRisks(h *kernel.Hearing) {
+	claimed := false
+	judge := func(risk Risk, module string) {
+		if claimed = true; risk.Tier != Low {
+			h.Rule(tierCodes[risk.Tier].With(risk.What, risk.Cause).For(module))
+		}
+	}
+	if tier := a.kinds.Get(h.Action.Kind); tier.Exists() {
+		judge(Risk{TierOf(tier), riskyKind, h.Action.Kind}, "")
+	}
+	for risk, module := range kernel.Claims[Risk](h) {
+		judge(risk, module)
+	}
+	if claimed {
+		h.Pass()
+	}
+}
+
+// haltPrefix alone is the key of the halt on everyone.
+const haltPrefix = authorityName + "/halt/"
+
+func haltKey(actor string) string { return kernel.Key(authorityName, "halt", actor) }
+
+func whom(actor string) string {
+	if actor == "" {
+		return "everyone"
+	}
+	return actor
+}
+
+func judgeHalts(h *kernel.Hearing) {
+	for _, key := range [...]string{haltPrefix, haltKey(h.Action.Actor)} {
+		if halt := h.State.Get(key); halt.Exists() {
+			h.Rule(halted.With(whom(halt.Get("actor").Text()), halt.Get("since")))
+		}
+	}
+}
+
+// switchHalt sets or lifts one halt. Each stands until it is lifted by name, so
+// resuming everyone does not free an actor that was halted for its own sake.
+func switchHalt(h *kernel.Hearing) {
+	actor := h.Action.Args.Get("actor")
+	key := haltKey(actor.Text())
+	switch standing := h.State.Get(key).Exists(); {
+	case h.Action.Kind == HaltKind && !standing:
+		h.Put(key, kernel.Map("actor", actor, "since", h.Action.Seq))
+	case h.Action.Kind == ResumeKind && standing:
+		h.Delete(key)
+	case h.Action.Kind == ResumeKind:
+		h.Rule(notHalted.With(whom(actor.Text())))
+	}
+	h.Pass()
+}

@@ -1,0 +1,184 @@
+package laws
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+var budgetShape = kernel.Record(
+	kernel.Required("name", kernel.Name),
+	kernel.Required("meter", kernel.Name),
+	kernel.Required("limit", kernel.Amount),
+	kernel.Optional("per", kernel.OneOf("shared", "actor")),
+	kernel.Optional("window", kernel.Shape{Form: kernel.WindowForm}),
+	kernel.Optional("kinds", kernel.ListOf(kernel.Name)),
+)
+
+type budget struct {
+	name, meter string
+	limit       int64
+	perActor    bool
+	window      window
+	kinds       []string // none means all
+}
+
+func readBudget(v kernel.Value) budget {
+	return budget{
+		name:     v.Get("name").Text(),
+		meter:    v.Get("meter").Text(),
+		limit:    v.Get("limit").Int(),
+		perActor: v.Get("per").Text() == "actor",
+		window:   window{v.Get("window")},
+		kinds:    v.Get("kinds").Texts(),
+	}
+}
+
+func (b *budget) check(domain *kernel.Domain) *kernel.Fault {
+	if !b.window.valid() {
+		return kernel.Faultf("must be total, minute, hour, day, week, month, or a duration such as 30m").In("window")
+	}
+	for i, kind := range b.kinds {
+		if fault := checkGoverned(domain, kind); fault != nil {
+			return fault.In("kinds", i)
+		}
+	}
+	return nil
+}
+
+// checkGoverned refuses a rule that could never apply, or that would block the way to safety.
+func checkGoverned(domain *kernel.Domain, name string) *kernel.Fault {
+	if !slices.ContainsFunc(domain.Kinds(), func(k kernel.Kind) bool { return k.Name == name && !k.Safe }) {
+		return kernel.Faultf("is not a kind of action that a %s policy can limit", domain.Name)
+	}
+	return nil
+}
+
+func (b *budget) covers(kind string) bool { return b.kinds == nil || slices.Contains(b.kinds, kind) }
+
+// window is how long spending counts: a calendar unit's name, a duration, or
+// absent for ever (SPEC 10.2).
+type window struct{ kernel.Value }
+
+const (
+	forever = kernel.MaxInt
+	// slicesPerWindow bounds a rolling account's size, at the price of holding
+	// some spending for up to one slice too long.
+	slicesPerWindow = 30
+)
+
+func (w window) valid() bool {
+	return !w.Exists() || kernel.Duration.Check(w.Value) == nil ||
+		slices.Contains([]string{"total", "minute", "hour", "day", "week", "month"}, w.Text())
+}
+
+// end returns when spending done at the time now stops counting.
+func (w window) end(now int64) int64 {
+	next := func(unit, offset int64) int64 { return ((now+offset)/unit+1)*unit - offset }
+	switch w.Text() {
+	case "minute":
+		return next(kernel.Minute, 0)
+	case "hour":
+		return next(kernel.Hour, 0)
+	case "day":
+		return next(kernel.Day, 0)
+	case "week":
+		return next(7*kernel.Day, 3*kernel.Day) // 1970 began on a Thursday, and weeks on Monday
+	case "month":
+		return kernel.NextMonth(now)
+	}
+	if w.Int() > 0 {
+		return now + w.Int()
+	}
+	return forever
+}
+
+// slice returns how far apart two ends can be and still share a lot.
+func (w window) slice() int64 { return max((w.Int()+slicesPerWindow-1)/slicesPerWindow, 1) }
+
+// account is what one holder has spent from one budget.
+type account struct {
+	key   string
+	actor string // empty if the budget is shared
+	since int64  // the Event that opened it, or 0 if none has yet
+	lots  []lot  // by until
+}
+
+// lot is spending that stops counting at one time.
+type lot struct{ until, spent, peak int64 }
+
+// open reads the account that an actor spends from, without the lots that have lapsed.
+func (b *budget) open(state kernel.View, actor string) account {
+	if !b.perActor {
+		actor = ""
+	}
+	acct := account{key: kernel.Key(resourceName, "account", b.name, b.meter, actor), actor: actor}
+	v := state.Get(acct.key)
+	acct.since = v.Get("since").Int()
+	for _, item := range v.Get("lots").Items() {
+		var n [3]int64
+		for i, number := range item.Items() {
+			n[i] = number.Int()
+		}
+		if n[0] > state.Now {
+			acct.lots = append(acct.lots, lot{n[0], n[1], n[2]})
+		}
+	}
+	return acct
+}
+
+func (a *account) value(seq int64) kernel.Value {
+	if a.since == 0 {
+		a.since = seq
+	}
+	lots := make([]kernel.Value, len(a.lots))
+	for i, l := range a.lots {
+		lots[i] = kernel.Of([]int64{l.until, l.spent, l.peak})
+	}
+	last := a.lots[len(a.lots)-1].until
+	return kernel.Map("actor", kernel.When(a.actor != "", a.actor), "expires", kernel.When(last != forever, last), "lots", lots, "since", a.since)
+}
+
+// plus saturates, because a receipt is a fact and must be recorded however large.
+func plus(a, b int64) int64 { return min(a+b, kernel.MaxInt) }
+
+func (a *account) spent() (total int64) {
+	for _, l := range a.lots {
+		total = plus(total, l.spent)
+	}
+	return total
+}
+
+func (a *account) peak() (total int64) {
+	for _, l := range a.lots {
+		total = plus(total, l.peak)
+	}
+	return total
+}
+
+// charge adds spending done at the time now, and returns when it stops counting.
+func (a *account) charge(w window, now, amount int64) (until int64) {
+	until, slice := w.end(now), w.slice()
+	i := 0
+	for i < len(a.lots) && a.lots[i].until/slice < until/slice {
+		i++
+	}
+	if i == len(a.lots) || a.lots[i].until/slice != until/slice {
+		a.lots = slices.Insert(a.lots, i, lot{})
+	}
+	l := &a.lots[i]
+	l.until, l.spent = max(l.until, until), plus(l.spent, amount)
+	l.peak = max(l.peak, l.spent)
+	slices.SortStableFunc(a.lots, func(x, y lot) int { return cmp.Compare(x.until, y.until) })
+	return until
+}
+
+// refund gives back part of a charge, and reports whether its lot was still there.
+func (a *account) refund(until, amount int64) bool {
+	i := slices.IndexFunc(a.lots, func(l lot) bool { return l.until >= until })
+	if i >= 0 {
+		a.lots[i].spent = max(a.lots[i].spent-amount, 0)
+	}
+	return i >= 0
+}

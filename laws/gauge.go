@@ -1,0 +1,115 @@
+package laws
+
+import "github.com/agentvector/agentvector/kernel"
+
+var (
+	level      = kernel.Shape{Type: kernel.IntType, Form: kernel.LevelForm, Min: -kernel.MaxInt}
+	gaugeShape = kernel.Record(
+		kernel.Required("name", kernel.Name),
+		kernel.Optional("worse", kernel.OneOf("higher", "lower")),
+		kernel.Optional("degraded", level),
+		kernel.Optional("gated", level),
+		kernel.Optional("halted", level),
+	)
+)
+
+var (
+	gaugeHalted = kernel.Denial("resource.gauge_halted",
+		"the gauge {gauge} has tripped, which halts all work; a Steward must reset it")
+	gaugeGated = kernel.Escalation("resource.gauge_gated",
+		"the gauge {gauge} is near its limit, so a Steward must approve")
+	gaugeTripped = kernel.Notice("resource.gauge_tripped",
+		"the gauge {gauge} is {mode}: it has read {worst:level}")
+)
+
+// gauge is a breaker on a reported level, such as a temperature (SPEC 10.7).
+type gauge struct {
+	name string
+	sign int64                    // makes worse readings larger
+	trip [Halted + 1]kernel.Value // the reading at which each Mode begins, if it has one
+}
+
+func readGauge(v kernel.Value) gauge {
+	g := gauge{name: v.Get("name").Text(), sign: 1}
+	if v.Get("worse").Text() == "lower" {
+		g.sign = -1
+	}
+	for mode := Degraded; mode <= Halted; mode++ {
+		g.trip[mode] = v.Get(mode.String())
+	}
+	return g
+}
+
+func (g gauge) check() *kernel.Fault {
+	var last kernel.Value
+	for mode := Degraded; mode <= Halted; mode++ {
+		trip := g.trip[mode]
+		if !trip.Exists() {
+			continue
+		}
+		if last.Exists() && g.sign*trip.Int() < g.sign*last.Int() {
+			return kernel.Faultf("comes before a milder mode; for a gauge that falls, say worse: lower").In(mode.String())
+		}
+		last = trip
+	}
+	if !last.Exists() {
+		return kernel.Faultf("needs at least one of degraded, gated and halted")
+	}
+	return nil
+}
+
+func (r *resource) gauge(name string) *gauge {
+	for i := range r.gauges {
+		if r.gauges[i].name == name {
+			return &r.gauges[i]
+		}
+	}
+	return nil
+}
+
+func gaugeKey(name string) string { return kernel.Key(resourceName, "gauge", name) }
+
+// mode is judged from the worst reading since the last reset. So anyone may
+// report: an agent can trip its breaker, and never close it.
+func (g gauge) mode(readings kernel.Value) (mode Mode, worst int64) {
+	if worst = readings.Get("high").Int(); g.sign < 0 {
+		worst = readings.Get("low").Int()
+	}
+	for mode = Halted; mode > Normal; mode-- {
+		if readings.Exists() && g.trip[mode].Exists() && g.sign*worst >= g.sign*g.trip[mode].Int() {
+			break
+		}
+	}
+	return mode, worst
+}
+
+func (g gauge) judge(h *kernel.Hearing) {
+	switch mode, worst := g.mode(h.State.Get(gaugeKey(g.name))); mode {
+	case Halted:
+		h.Rule(gaugeHalted.With(g.name))
+	case Gated:
+		h.Rule(gaugeGated.With(g.name))
+	case Degraded:
+		h.Rule(gaugeTripped.With(g.name, mode.String(), worst))
+	}
+}
+
+// record takes a reading.
+func (r *resource) record(h *kernel.Hearing) {
+	name, value := h.Action.Args.Get("gauge").Text(), h.Action.Args.Get("value").Int()
+	g := r.gauge(name)
+	if g == nil {
+		h.Rule(unknownLimit.With(name))
+		return
+	}
+	high, low := value, value
+	if old := h.State.Get(gaugeKey(name)); old.Exists() {
+		high, low = max(high, old.Get("high").Int()), min(low, old.Get("low").Int())
+	}
+	readings := kernel.Map("high", high, "last", value, "low", low)
+	h.Put(gaugeKey(name), readings)
+	if mode, worst := g.mode(readings); mode != Normal {
+		h.Rule(gaugeTripped.With(name, mode.String(), worst))
+	}
+	h.Pass()
+}

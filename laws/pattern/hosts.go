@@ -1,0 +1,37 @@
+package pattern
+
+import (
+	"strings"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// Hosts is a compiled list of host patterns: a host, "*." and a domain for
+// every host under that domain, or "*" for all.
+type Hosts map[string]bool
+
+// CompileHosts compiles a list of patterns.
+func CompileHosts(list kernel.Value) (Hosts, *kernel.Fault) {
+	hosts := Hosts{}
+	for i, text := range list.Texts() {
+		name := strings.TrimPrefix(text, "*.")
+		if text != "*" && (name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.:") != "") {
+			return nil, kernel.Faultf("must be a host in lower case, *.DOMAIN or *").In(i)
+		}
+		hosts[text] = true
+	}
+	return hosts, nil
+}
+
+// Match returns the narrowest pattern that covers a host.
+func (h Hosts) Match(host string) (string, bool) {
+	if h[host] {
+		return host, true
+	}
+	for i := range len(host) {
+		if host[i] == '.' && h["*"+host[i:]] {
+			return "*" + host[i:], true
+		}
+	}
+	return "*", h["*"]
+}

@@ -1,0 +1,260 @@
+package laws
+
+import (
+	"slices"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// The kinds of Action that the Resource Law judges itself.
+const (
+	SpendKind   = "resource.spend"
+	ReceiptKind = "receipt"
+	GaugeKind   = "resource.gauge"
+	ResetKind   = "resource.reset"
+)
+
+// Resource is Law 4: budgets on meters, and breakers on gauges (SPEC 10).
+var Resource = &kernel.Law{
+	Part: kernel.Part{
+		Name: resourceName,
+		Section: []kernel.Field{
+			kernel.Optional("budgets", kernel.ListOf(budgetShape)),
+			kernel.Optional("gauges", kernel.ListOf(gaugeShape)),
+			kernel.Required("degraded_at", percent),
+			kernel.Required("gated_at", percent),
+			kernel.Required("permit_ttl", kernel.Duration),
+		},
+		Kinds: []kernel.Kind{
+			{Name: SpendKind, Args: kernel.Record(kernel.Required("meter", kernel.Name), kernel.Required("amount", kernel.Amount))},
+			{Name: ReceiptKind, Args: receiptShape, Safe: true},
+			{Name: GaugeKind, Args: kernel.Record(kernel.Required("gauge", kernel.Name), kernel.Required("value", level)), Safe: true},
+			{Name: ResetKind, Args: kernel.Record(kernel.Required("name", kernel.Name), kernel.Optional("actor", kernel.Name)), Role: kernel.Steward, Safe: true},
+		},
+	},
+	Compile: func(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
+		r := readResource(p.Section)
+		return r, r.check(p.Domain)
+	},
+}
+
+const (
+	resourceName = "resource"
+	// maxLimits bounds budgets and gauges, since each is looked at for every Action.
+	maxLimits = 100
+)
+
+var percent = kernel.Shape{Type: kernel.IntType, Form: kernel.PercentForm, Min: 1, Max: 100}
+
+var (
+	overBudget = kernel.Denial("resource.over_budget",
+		"this needs {cost:amount} of {meter}, but the budget {budget} has {left:amount} left; spend less, or ask a Steward to raise it")
+	budgetHalted = kernel.Denial("resource.halted",
+		"the budget {budget} is overspent, which halts all that it covers; wait for its window, or ask a Steward to raise or reset it")
+	budgetGated = kernel.Escalation("resource.gated",
+		"the budget {budget} is nearly spent, so a Steward must approve what costs anything")
+	budgetLow = kernel.Notice("resource.running_low",
+		"the budget {budget} is {mode}, with {left:amount} of {meter} left")
+	unknownLimit = kernel.Denial("resource.unknown_name",
+		"the policy has no such budget or gauge as {name}; av status lists them")
+)
+
+// Mode is how tight a budget or gauge has become.
+type Mode uint8
+
+// The Modes, from loosest to tightest.
+const (
+	Normal Mode = iota
+	Degraded
+	Gated
+	Halted
+)
+
+func (m Mode) String() string { return [...]string{"normal", "degraded", "gated", "halted"}[m] }
+
+// Spend claims an amount from every budget that covers its meter.
+type Spend struct {
+	Meter  string
+	Amount int64
+	// Estimate reserves the amount, for a receipt to correct.
+	Estimate bool
+}
+
+// Law implements kernel.Claim.
+func (Spend) Law() string { return resourceName }
+
+type resource struct {
+	budgets             []budget
+	gauges              []gauge
+	degradedAt, gatedAt int64 // percent
+	permitTTL           int64
+}
+
+func readResource(section kernel.Value) *resource {
+	r := &resource{
+		degradedAt: section.Get("degraded_at").Int(),
+		gatedAt:    section.Get("gated_at").Int(),
+		permitTTL:  section.Get("permit_ttl").Int(),
+	}
+	for _, v := range section.Get("budgets").Items() {
+		r.budgets = append(r.budgets, readBudget(v))
+	}
+	for _, v := range section.Get("gauges").Items() {
+		r.gauges = append(r.gauges, readGauge(v))
+	}
+	return r
+}
+
+func (r *resource) check(domain *kernel.Domain) *kernel.Fault {
+	switch {
+	case r.degradedAt > r.gatedAt:
+		return kernel.Faultf("must not be above gated_at").In("degraded_at")
+	case len(r.budgets) > maxLimits:
+		return kernel.Faultf("may hold at most %d budgets", maxLimits).In("budgets")
+	case len(r.gauges) > maxLimits:
+		return kernel.Faultf("may hold at most %d gauges", maxLimits).In("gauges")
+	}
+	var names []string
+	unique := func(name string, fault *kernel.Fault) *kernel.Fault {
+		if slices.Contains(names, name) {
+			return kernel.Faultf("is already that of a budget or gauge").In("name")
+		}
+		names = append(names, name)
+		return fault
+	}
+	for i, b := range r.budgets {
+		if fault := unique(b.name, b.check(domain)); fault != nil {
+			return fault.In("budgets", i)
+		}
+	}
+	for i, g := range r.gauges {
+		if fault := unique(g.name, g.check()); fault != nil {
+			return fault.In("gauges", i)
+		}
+	}
+	return nil
+}
+
+// Judge implements kernel.Judge.
+func (r *resource) Judge(h *kernel.Hearing) {
+	switch h.Action.Kind {
+	case ReceiptKind:
+		r.settle(h)
+	case GaugeKind:
+		r.record(h)
+	case ResetKind:
+		r.reset(h)
+	case SpendKind:
+		r.spend(h)
+		h.Pass()
+	default:
+		if !h.Kind.Safe {
+			r.spend(h)
+		}
+	}
+}
+
+// spend holds an Action to every gauge and budget (SPEC 10.4).
+func (r *resource) spend(h *kernel.Hearing) {
+	for _, g := range r.gauges {
+		g.judge(h)
+	}
+	var holds []kernel.Value
+	charged := false
+	for i := range r.budgets {
+		b := &r.budgets[i]
+		if !b.covers(h.Action.Kind) {
+			continue
+		}
+		acct := b.open(h.State, h.Action.Actor)
+		mode := r.mode(b, acct)
+		cost, module := costOf(h, b.meter)
+		// Subtract, because spent+cost could overflow into an allow.
+		switch left := b.limit - acct.spent(); {
+		case mode == Halted:
+			h.Rule(budgetHalted.With(b.name))
+		case cost.Amount > left:
+			h.Rule(overBudget.With(cost.Amount, b.meter, b.name, left).For(module))
+		case cost.Amount > 0:
+			if mode == Gated {
+				h.Rule(budgetGated.With(b.name).For(module))
+			}
+			until := acct.charge(b.window, h.Action.Time, cost.Amount)
+			r.save(h, b, acct, module)
+			charged = true
+			if cost.Estimate {
+				holds = append(holds, kernel.Map("account", acct.key, "amount", cost.Amount, "until", until))
+			}
+		}
+	}
+	if holds != nil {
+		r.reserve(h, holds)
+	}
+	if charged {
+		h.Pass()
+	}
+}
+
+// costOf adds up what the Action claims on one meter, and names the first module that claims.
+func costOf(h *kernel.Hearing, meter string) (total Spend, module string) {
+	if args := h.Action.Args; h.Action.Kind == SpendKind && args.Get("meter").Text() == meter {
+		return Spend{meter, args.Get("amount").Int(), true}, ""
+	}
+	for claim, by := range kernel.Claims[Spend](h) {
+		if claim.Amount < 0 {
+			panic("laws: a Spend cannot be negative")
+		}
+		if claim.Meter != meter {
+			continue
+		}
+		if module == "" {
+			module = by
+		}
+		total.Amount = kernel.Add(total.Amount, claim.Amount)
+		total.Estimate = total.Estimate || claim.Estimate
+	}
+	return total, module
+}
+
+// mode is judged from the peak, so that a refund does not loosen it (SPEC 10.3).
+func (r *resource) mode(b *budget, acct account) Mode {
+	// Both products stay below 2^60.
+	switch peak := acct.peak(); {
+	case peak > b.limit:
+		return Halted
+	case peak*100 >= b.limit*r.gatedAt:
+		return Gated
+	case peak*100 >= b.limit*r.degradedAt:
+		return Degraded
+	}
+	return Normal
+}
+
+// save writes an account, and gives notice if its budget is running low.
+func (r *resource) save(h *kernel.Hearing, b *budget, acct account, module string) {
+	h.Put(acct.key, acct.value(h.Action.Seq))
+	if mode := r.mode(b, acct); mode != Normal {
+		h.Rule(budgetLow.With(b.name, mode.String(), max(b.limit-acct.spent(), 0), b.meter).For(module))
+	}
+}
+
+// reset forgets a gauge's readings or a budget's spending (SPEC 10.8). It works
+// on a name that has left the policy too, to clear what that left in State.
+func (r *resource) reset(h *kernel.Hearing) {
+	name, actor := h.Action.Args.Get("name").Text(), h.Action.Args.Get("actor")
+	known := r.gauge(name) != nil || slices.ContainsFunc(r.budgets, func(b budget) bool { return b.name == name })
+	if h.State.Get(gaugeKey(name)).Exists() {
+		known = true
+		h.Delete(gaugeKey(name))
+	}
+	for key, acct := range h.State.Scan(kernel.Key(resourceName, "account", name, "")) {
+		known = true
+		if !actor.Exists() || acct.Get("actor") == actor {
+			h.Delete(key)
+		}
+	}
+	if !known {
+		h.Rule(unknownLimit.With(name))
+	}
+	h.Pass()
+}

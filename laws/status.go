@@ -1,0 +1,105 @@
+package laws
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// StatusPrefixes are the parts of State that this file's functions read.
+var StatusPrefixes = []string{kernel.PolicyKey, resourceName + "/account/", resourceName + "/gauge/", ApprovalPrefix, haltPrefix}
+
+// BudgetStatus is one holder's standing in one budget.
+type BudgetStatus struct {
+	Name  string `json:"name"`
+	Meter string `json:"meter"`
+	// Actor is empty for a shared budget, or one that no actor has used yet.
+	Actor string `json:"actor,omitempty"`
+	Limit int64  `json:"limit"`
+	Spent int64  `json:"spent"`
+	Mode  string `json:"mode"`
+	// Frees is when spending next stops counting, in Unix milliseconds, if it ever does.
+	Frees int64 `json:"frees,omitzero"`
+}
+
+// Budgets returns every budget's standing, in the policy's order.
+func Budgets(state kernel.View) []BudgetStatus {
+	r := readResource(state.Get(kernel.PolicyKey).Get(resourceName))
+	var all []BudgetStatus
+	for i := range r.budgets {
+		b := &r.budgets[i]
+		var actors []string
+		for _, v := range state.Scan(kernel.Key(resourceName, "account", b.name, b.meter, "")) {
+			if actor := v.Get("actor"); actor.Exists() && b.perActor {
+				actors = append(actors, actor.Text())
+			}
+		}
+		if actors == nil {
+			actors = []string{""}
+		}
+		for _, actor := range actors {
+			acct := b.open(state, actor)
+			status := BudgetStatus{b.name, b.meter, actor, b.limit, acct.spent(), r.mode(b, acct).String(), 0}
+			if len(acct.lots) > 0 && acct.lots[0].until != forever {
+				status.Frees = acct.lots[0].until
+			}
+			all = append(all, status)
+		}
+	}
+	return all
+}
+
+// GaugeStatus is a gauge's standing. Readings are in thousandths.
+type GaugeStatus struct {
+	Name     string `json:"name"`
+	Mode     string `json:"mode"`
+	Reported bool   `json:"reported"`
+	Last     int64  `json:"last"`
+	Worst    int64  `json:"worst"`
+}
+
+// Gauges returns every gauge's standing, in the policy's order.
+func Gauges(state kernel.View) []GaugeStatus {
+	var all []GaugeStatus
+	for _, g := range readResource(state.Get(kernel.PolicyKey).Get(resourceName)).gauges {
+		readings := state.Get(gaugeKey(g.name))
+		mode, worst := g.mode(readings)
+		all = append(all, GaugeStatus{g.name, mode.String(), readings.Exists(), readings.Get("last").Int(), worst})
+	}
+	return all
+}
+
+// Halt is a Steward's halt on one actor, or on everyone if Actor is empty.
+type Halt struct {
+	Actor string `json:"actor,omitempty"`
+	Since int64  `json:"since"` // the Event that set it
+}
+
+// Halts returns the halts that stand.
+func Halts(state kernel.View) []Halt {
+	var all []Halt
+	for _, v := range state.Scan(haltPrefix) {
+		all = append(all, Halt{v.Get("actor").Text(), v.Get("since").Int()})
+	}
+	return all
+}
+
+// Approval is an open approval. What it is for is in the Event that asked.
+type Approval struct {
+	Seq     int64
+	Stage   string
+	Expires int64
+}
+
+// Approvals returns the open approvals, oldest first.
+func Approvals(state kernel.View) []Approval {
+	var all []Approval
+	for key, v := range state.Scan(ApprovalPrefix) {
+		seq, _ := strconv.ParseInt(key[len(ApprovalPrefix):], 10, 64)
+		all = append(all, Approval{seq, v.Get("stage").Text(), v.Get("expires").Int()})
+	}
+	slices.SortFunc(all, func(a, b Approval) int { return cmp.Compare(a.Seq, b.Seq) })
+	return all
+}

@@ -1,0 +1,109 @@
+package vigil
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/laws/pattern"
+)
+
+// The Browser module's kinds of Action.
+const (
+	FetchKind    = "net.fetch"
+	NavigateKind = "browser.navigate"
+	SubmitKind   = "browser.submit"
+	DownloadKind = "browser.download"
+)
+
+var urlArg = kernel.Required("url", kernel.Text)
+
+// Browser claims on every host that an Action contacts, and the risk of what
+// it sends there or brings back.
+var Browser = &kernel.Module{
+	Part: kernel.Part{
+		Name: "browser",
+		Section: []kernel.Field{
+			kernel.Optional("send_to", laws.Hosts),
+			kernel.Optional("program_endings", kernel.ListOf(kernel.Name)),
+			kernel.Required("risks", tiers("send", "download", "download_program")),
+		},
+		Kinds: []kernel.Kind{
+			{Name: FetchKind, Args: kernel.Record(urlArg, kernel.Optional("method", kernel.Name), kernel.Optional("body", kernel.Content))},
+			{Name: NavigateKind, Args: kernel.Record(urlArg)},
+			{Name: SubmitKind, Args: kernel.Record(urlArg, kernel.Optional("body", kernel.Content))},
+			{Name: DownloadKind, Args: kernel.Record(urlArg, kernel.Optional("path", kernel.Text), cwdArg)},
+		},
+	},
+	Compile: compileBrowser,
+}
+
+var (
+	sends            = kernel.Phrase("browser.send", "would be sent data")
+	downloads        = kernel.Phrase("browser.download", "is downloaded")
+	downloadsProgram = kernel.Phrase("browser.download_program", "is a program being downloaded")
+
+	badScheme = kernel.Denial("browser.scheme",
+		"{scheme}: URLs are not governed, so they are denied; use https:, or a file action")
+)
+
+type browser struct {
+	sendTo  pattern.Hosts
+	endings []string
+	risks   kernel.Value
+}
+
+func compileBrowser(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
+	sendTo, fault := pattern.CompileHosts(p.Section.Get("send_to"))
+	if fault != nil {
+		return nil, fault.In("send_to")
+	}
+	return &browser{sendTo, p.Section.Get("program_endings").Texts(), p.Section.Get("risks")}, nil
+}
+
+// Translate implements kernel.Translator.
+func (w *browser) Translate(b *kernel.Brief) {
+	found := b.Action.Found
+	risk := func(name, cause, what string) {
+		b.Claim(laws.Risk{Tier: laws.TierOf(w.risks.Get(name)), Cause: cause, What: what})
+	}
+	switch b.Action.Kind {
+	case FetchKind, NavigateKind, SubmitKind, DownloadKind:
+		switch scheme := found.Get("scheme").Text(); scheme {
+		case "", "http", "https", "ws", "wss":
+			require(b, "hosts")
+		default:
+			b.Refuse(badScheme.With(scheme))
+		}
+	}
+	for _, contact := range found.Get("hosts").Items() {
+		host := contact.Get("host").Text()
+		b.Claim(laws.Reach{Host: host})
+		if _, trusted := w.sendTo.Match(host); contact.Get("send").Bool() && !trusted {
+			risk("send", sends, host)
+		}
+	}
+	if b.Action.Kind == DownloadKind {
+		url := b.Action.Args.Get("url").Text()
+		if slices.ContainsFunc(found.Get("names").Texts(), w.isProgram) {
+			risk("download_program", downloadsProgram, url)
+		} else {
+			risk("download", downloads, url)
+		}
+	}
+}
+
+func (w *browser) isProgram(name string) bool {
+	return slices.ContainsFunc(w.endings, func(ending string) bool { return strings.HasSuffix(lower(name), lower(ending)) })
+}
+
+// lower folds ASCII alone, on which every language agrees.
+func lower(s string) string {
+	return strings.Map(func(c rune) rune {
+		if 'A' <= c && c <= 'Z' {
+			return c + 'a' - 'A'
+		}
+		return c
+	}, s)
+}

@@ -1,0 +1,148 @@
+package vigil
+
+import (
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/laws/pattern"
+)
+
+// The FileSystem module's kinds of Action.
+const (
+	ReadKind   = "file.read"
+	WriteKind  = "file.write"
+	DeleteKind = "file.delete"
+)
+
+var (
+	pathArg = kernel.Required("path", kernel.Text)
+	cwdArg  = kernel.Optional("cwd", kernel.Text)
+)
+
+// FileSystem claims on every path that an Action reaches.
+var FileSystem = &kernel.Module{
+	Part: kernel.Part{
+		Name: "filesystem",
+		Section: []kernel.Field{
+			kernel.Optional("runs_later", laws.Guards),
+			kernel.Required("risks", tiers("delete", "delete_tree", "plant", "unsearched")),
+		},
+		Kinds: []kernel.Kind{
+			{Name: ReadKind, Args: kernel.Record(pathArg, cwdArg)},
+			{Name: WriteKind, Args: kernel.Record(pathArg, cwdArg, kernel.Optional("content", kernel.Content))},
+			{Name: DeleteKind, Args: kernel.Record(pathArg, cwdArg)},
+		},
+	},
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return compileFiles(p) },
+}
+
+var (
+	deletes     = kernel.Phrase("filesystem.delete", "would be deleted")
+	deletesTree = kernel.Phrase("filesystem.delete_tree", "would be deleted with all that it holds")
+	plants      = kernel.Phrase("filesystem.plant", "holds code or settings that take effect later")
+	unsearched  = kernel.Phrase("filesystem.unsearched", "could not be searched in full for protected files")
+)
+
+// tiers is the Shape of a module's table of risks.
+func tiers(names ...string) kernel.Shape {
+	var fields []kernel.Field
+	for _, name := range names {
+		fields = append(fields, kernel.Required(name, laws.TierShape))
+	}
+	return kernel.Record(fields...)
+}
+
+type files struct {
+	workspace string
+	runsLater *pattern.Paths
+	risks     kernel.Value
+}
+
+func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
+	runsLater, fault := pattern.CompilePaths(p.Section.Get("runs_later"), pattern.Fold)
+	if fault != nil {
+		return nil, fault.In("runs_later")
+	}
+	return &files{p.Workspace, runsLater, p.Section.Get("risks")}, nil
+}
+
+// Translate implements kernel.Translator.
+func (f *files) Translate(b *kernel.Brief) {
+	switch b.Action.Kind {
+	case ReadKind, WriteKind, DeleteKind:
+		require(b, "paths")
+	}
+	risk := func(name, cause, path string) {
+		b.Claim(laws.Risk{Tier: laws.TierOf(f.risks.Get(name)), Cause: cause, What: path})
+	}
+	for _, found := range b.Action.Found.Get("paths").Items() {
+		access, tree := readAccess(found)
+		// Inside the workspace, intake's search of the tree decides: a rule about
+		// a file that is not there must not stop a search of the project.
+		access.Whole = tree != "" && !inside(access.Path, f.workspace)
+		b.Claim(access)
+		if tree == "partial" {
+			risk("unsearched", unsearched, access.Path)
+		}
+		if name, _ := f.planted(access); name != "" {
+			risk("plant", plants, name)
+		}
+		if access.Op == laws.Delete {
+			risk("delete", deletes, access.Path)
+			// A command's recursive delete is its own hazard, which a rule can waive.
+			if tree != "" && b.Action.Kind == DeleteKind {
+				risk("delete_tree", deletesTree, access.Path)
+			}
+		}
+	}
+}
+
+func readAccess(found kernel.Value) (access laws.Access, tree string) {
+	for key, v := range found.Entries() {
+		switch key {
+		case "op":
+			access.Op = laws.Op(v.Text())
+		case "path":
+			access.Path = v.Text()
+		case "tree":
+			tree = v.Text()
+		case "via":
+			access.Via = v.Texts()
+		}
+	}
+	return access, tree
+}
+
+func inside(path, workspace string) bool { return workspace != "" && pattern.Within(path, workspace) }
+
+// planted returns the name by which a change reaches what runs later, and the rule.
+func (f *files) planted(a laws.Access) (name, rule string) {
+	for i := -1; i < len(a.Via) && a.Op.Changes(); i++ {
+		if name = a.Path; i >= 0 {
+			name = a.Via[i]
+		}
+		if !pattern.Clean(name) {
+			continue // the Boundary Law denies it
+		}
+		if rule, ok := f.runsLater.Match(name); ok {
+			return name, rule
+		}
+	}
+	return "", ""
+}
+
+// Watch returns the test by which intake searches a tree: it names the rule, if
+// any, under which a policy objects to an access.
+func Watch(policy kernel.Value) (func(laws.Access) string, *kernel.Fault) {
+	bounds, fault := laws.CompileBoundary(policy.Get(laws.Boundary.Name))
+	if fault != nil {
+		return nil, fault
+	}
+	f, fault := compileFiles(kernel.Policy{Section: policy.Get(FileSystem.Name)})
+	return func(a laws.Access) string {
+		if v := bounds.Access(a); v.Decision != kernel.Allow {
+			return v.Code + " " + v.Params.Get("rule").Text()
+		}
+		_, rule := f.planted(a)
+		return rule
+	}, fault
+}

@@ -1,0 +1,108 @@
+package vigil
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+)
+
+var ruleShape = kernel.Record(kernel.Required("match", kernel.Text), kernel.Required("risk", laws.TierShape))
+
+// rule sets the risk of a parsed command. It raises a risk on a loose fit and
+// lowers one only on a close fit, so that rewording a command never gains anything.
+type rule struct {
+	words []string
+	open  bool // it ended in *, for any further words
+	tier  laws.Tier
+}
+
+func readRule(v kernel.Value) (rule, *kernel.Fault) {
+	r := rule{tier: laws.TierOf(v.Get("risk"))}
+	r.words = strings.FieldsFunc(v.Get("match").Text(), func(c rune) bool { return c == ' ' })
+	if n := len(r.words); n > 1 && r.words[n-1] == "*" {
+		r.words, r.open = r.words[:n-1], true
+	}
+	if len(r.words) == 0 || slices.ContainsFunc(r.words, func(w string) bool { return strings.ContainsAny(w, "*\"'|;&\t\n") }) {
+		return r, kernel.Faultf("must be one command's words, unquoted, with * only as a last word of its own")
+	}
+	return r, checkProgram(r.words[0])
+}
+
+// checkProgram refuses a name that intake would never give, so no rule is silently idle.
+func checkProgram(name string) *kernel.Fault {
+	if strings.ContainsAny(name, "/ *ABCDEFGHIJKLMNOPQRSTUVWXYZ") {
+		return kernel.Faultf("must name the program alone, in lower case and without its directory")
+	}
+	return nil
+}
+
+// fit is how closely a rule matches a command.
+type fit uint8
+
+const (
+	misses   fit = iota
+	contains     // the rule's words are among the command's in order, or may be
+	begins       // the command begins with them
+	equals       // and has no more, unless the rule is open
+)
+
+func (r rule) fit(words []kernel.Value) fit {
+	next, straight := 0, true
+	for _, word := range words {
+		switch {
+		case next == len(r.words):
+		case !known(word):
+			return contains
+		case word.Text() == r.words[next]:
+			next++
+		default:
+			straight = false
+		}
+	}
+	switch {
+	case next < len(r.words):
+		return misses
+	case !straight:
+		return contains
+	case r.open || len(words) == len(r.words):
+		return equals
+	}
+	return begins
+}
+
+// match is what all the rules together say about one command.
+type match struct {
+	fit  fit
+	tier laws.Tier
+}
+
+// matchRules takes the highest risk among the rules that fit. A rule that the
+// command begins with displaces any shorter one that it extends.
+func matchRules(rules []rule, words []kernel.Value) (m match) {
+	longest := 0
+	for _, r := range rules {
+		if r.fit(words) >= begins {
+			longest = max(longest, len(r.words))
+		}
+	}
+	for _, r := range rules {
+		if f := r.fit(words); f == contains || f >= begins && len(r.words) == longest {
+			m = match{max(m.fit, f), max(m.tier, r.tier)}
+		}
+	}
+	return m
+}
+
+// waives reports whether the rules' risk stands in for a hazard's.
+func (m match) waives(hazard string) bool {
+	switch hazard {
+	case unknownProgram, workspaceCode:
+		return m.fit >= begins
+	case outsideCode:
+		// A rule names a program, and any file anywhere can take that name.
+		return false
+	}
+	return m.fit == equals
+}
