@@ -37,6 +37,9 @@ type Resolver struct {
 	// Links are links that do not exist yet but will when the name is used,
 	// from each one's real location to its target. They hide what is on disk.
 	Links map[string]string
+	// Pending, if set, is asked about every real location on the way. Where it
+	// answers, it too hides the disk; an empty target means that no link is there.
+	Pending func(at string) (target string, ok bool)
 }
 
 // Expand replaces a leading "~" with home, for names that no shell will see.
@@ -128,6 +131,11 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 	if target, ok := r.Links[at]; ok {
 		return nil, target, nil
 	}
+	if r.Pending != nil {
+		if target, ok := r.Pending(at); ok {
+			return nil, target, nil
+		}
+	}
 	// These name the process that asks, and the one that will act is not this one.
 	switch {
 	case at == "/proc/self/cwd":
@@ -139,7 +147,8 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 	}
 	info, err = os.Lstat(at)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG) && len(at) < MaxLength:
+	// What this user cannot look into, the agent cannot pass through either.
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG) && len(at) < MaxLength:
 		return nil, "", nil
 	case err != nil:
 		return nil, "", err

@@ -1,0 +1,170 @@
+package shell
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
+)
+
+// access records an operation on whatever a word names, and returns the places reached.
+func (sh shell) access(op Op, name string, tree *Tree) []paths.Path {
+	found := sh.reach(op, name, tree)
+	for _, p := range found {
+		switch op {
+		case Write:
+			sh.create(p.Real).edited = true
+		case Delete:
+			sh.altered[p.Real] = true
+		}
+	}
+	return found
+}
+
+// reach is access for a caller that notes the change to the disk itself.
+func (sh shell) reach(op Op, name string, tree *Tree) []paths.Path {
+	switch {
+	case name == "":
+		return nil
+	case wild(name):
+		sh.doubt(op)
+		// The directory that it starts from may be reason enough to deny.
+		if dir, _ := path.Split(prefix(name)); dir != "" {
+			sh.place(List, dir, nil, true)
+		}
+		return nil
+	case strings.Contains(name, member):
+		return sh.reachMembers(op, name, tree)
+	case !known(name):
+		var found []paths.Path
+		matches, _ := sh.matches(escape(name))
+		for _, match := range append(matches, sample(name)) {
+			found = append(found, sh.reach(op, match, tree)...)
+		}
+		return found
+	}
+	return sh.place(op, name, tree, op != Delete)
+}
+
+// doubt is the price of not knowing a path, which listing does not pay.
+func (sh shell) doubt(op Op) {
+	if op != List {
+		sh.hazard(Unreadable)
+	}
+}
+
+// place records an operation on a known name.
+func (sh shell) place(op Op, name string, tree *Tree, followLast bool) []paths.Path {
+	found, ok := sh.resolve(name, followLast)
+	if !ok {
+		sh.doubt(op)
+	}
+	return slices.DeleteFunc(found, func(p paths.Path) bool {
+		if fd, ok := descriptor(p.Real); ok && op != Delete {
+			sh.reopen(op, fd)
+			return true
+		}
+		if op != Delete && oneOf(p.Real, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty") {
+			return true
+		}
+		sh.recordAccess(Access{Op: op, Path: p, Tree: sh.treeAt(p, tree)})
+		if tree != nil && tree.Follow && op != Delete {
+			sh.throughNewLinks(op, p.Real, *tree)
+		}
+		return false
+	})
+}
+
+// treeAt drops the Tree of a plain file, so that naming a file always counts as reaching it.
+func (sh shell) treeAt(p paths.Path, tree *Tree) *Tree {
+	if tree != nil && tree.From == "" && tree.Names == nil && p.Info != nil && !p.Info.IsDir() && !sh.altered[p.Real] {
+		return nil
+	}
+	return tree
+}
+
+// throughNewLinks covers the links below dir that a walk of the disk will not find.
+func (sh shell) throughNewLinks(op Op, dir string, tree Tree) {
+	if !sh.spend(len(sh.links)) || !sh.descend() {
+		return
+	}
+	tree.Skip = nil
+	for _, at := range slices.Sorted(maps.Keys(sh.links)) {
+		key := "through" + string(op) + at + sh.invocation
+		if within(at, dir) && sh.spendOn(key) && sh.memo[key] == "" {
+			sh.memo[key] = at
+			sh.place(op, at, &tree, true)
+		}
+	}
+}
+
+func descriptor(at string) (fd string, ok bool) {
+	if n := slices.Index([]string{"/dev/stdin", "/dev/stdout", "/dev/stderr"}, at); n >= 0 {
+		return string(rune('0' + n)), true
+	}
+	if dir, fd := path.Split(at); dir == "/dev/fd/" || dir == "/proc/self/fd/" {
+		return fd, true
+	}
+	return "", false
+}
+
+// reopen follows a descriptor that is opened by name. Linux then opens its file
+// afresh, so one that was opened for reading can be written.
+func (sh shell) reopen(op Op, fd string) {
+	if _, isPipe := sh.pipes["/dev/fd/"+fd]; op != Write || isPipe {
+		return
+	}
+	if len(sh.inputs[fd]) == 0 && !oneOf(fd, "1", "2") {
+		sh.hazard(Unreadable)
+	}
+	for _, at := range sh.inputs[fd] {
+		sh.access(Write, at, nil)
+	}
+}
+
+// remove records a delete. One that reaches many files destroys work.
+func (sh shell) remove(name string, tree *Tree) {
+	if tree != nil || strings.Contains(name, member) {
+		sh.hazard(Destroy)
+	}
+	sh.access(Delete, name, tree)
+}
+
+// mention reads a word of unknown purpose if it plainly is a path.
+func (sh shell) mention(word string) {
+	if strings.HasPrefix(word, "-") || !sh.plainlyPath(word) {
+		_, word, _ = strings.Cut(word, "=")
+	}
+	if word = strings.TrimPrefix(word, "@"); sh.plainlyPath(word) {
+		sh.access(Read, word, nil)
+	}
+}
+
+func (sh shell) plainlyPath(word string) bool {
+	switch {
+	case word == "" || wild(word) || len(word) > maxPattern || strings.Contains(word, "://"):
+		return false
+	case strings.Contains(word, member):
+		return true
+	case word[0] == '/' || word[0] == '.':
+		return true
+	}
+	return strings.Contains(word, "/") && !strings.ContainsAny(word, " \n=") || sh.exists(word)
+}
+
+// runs records that the code at a path is run, and returns the places reached.
+func (sh shell) runs(name string) []paths.Path {
+	if set := sh.setOf(name); set != nil && set.change == nil {
+		name = set.root + "."
+	}
+	found, ok := sh.resolve(sample(name), true)
+	if !ok {
+		sh.hazard(Unreadable)
+	}
+	for _, p := range found {
+		sh.recordRun(p.Real)
+	}
+	return found
+}

@@ -1,0 +1,363 @@
+package shell
+
+import (
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"os/user"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
+)
+
+// disk is what the command may have changed so far, on any way through it. No
+// change is taken as certain: the disk as it is remains one of the possibilities.
+type disk struct {
+	links   map[string][]link   // by real location
+	copies  map[string][]string // the sources of what was copied or moved to a place
+	made    map[string]*madeFile
+	below   map[string][]string // the names made in each directory
+	altered map[string]bool     // deleted, moved away or locked
+	inputs  map[string][]string // the files opened for reading on each descriptor
+	pipes   map[string]string   // what each process substitution yields
+
+	listings          map[string][]entry
+	visits, bytesRead int
+	temporaries       int
+}
+
+type link struct {
+	target string
+	maker  *Command
+}
+
+type madeFile struct {
+	dir     bool
+	certain bool     // mktemp made it
+	texts   []string // what a redirection or a download may have left in it
+	edited  bool     // some program wrote to it
+}
+
+type entry struct {
+	name      string
+	dir, link bool
+}
+
+func newDisk() disk {
+	return disk{
+		links: map[string][]link{}, copies: map[string][]string{}, made: map[string]*madeFile{},
+		below: map[string][]string{}, altered: map[string]bool{}, inputs: map[string][]string{},
+		pipes: map[string]string{}, listings: map[string][]entry{},
+	}
+}
+
+// visit pays for looking at the disk, and reports whether the analysis may go on.
+func (a *analysis) visit(entries int) bool {
+	if a.visits += entries; a.visits > MaxDiskEntries {
+		a.exhausted = true
+	}
+	return a.spend(0)
+}
+
+// resolve returns every place that a name may reach, with and without each link
+// that the command may have made. It reports false if there may be others.
+func (sh shell) resolve(name string, followLast bool) (found []paths.Path, ok bool) {
+	dir := sh.dir
+	if !known(dir) && path.IsAbs(name) && !strings.HasPrefix(name, "/proc/") {
+		dir = "/"
+	}
+	if !known(name) || !known(dir) {
+		return nil, false
+	}
+	ok = true
+	// Each reading fixes the choice at some links; the disk decides at the others.
+	readings := []map[string]string{{}}
+	for i := 0; i < len(readings); i++ {
+		if i == maxReadings || !sh.spendOn(name) {
+			return found, false
+		}
+		chosen, asked := readings[i], map[string]bool{}
+		resolver := paths.Resolver{Dir: dir, Pending: func(at string) (string, bool) {
+			if target, fixed := chosen[at]; fixed || !sh.visit(1+len(at)/256) {
+				return target, true
+			}
+			for _, target := range sh.targets(at, 0) {
+				if !known(target) {
+					ok = false
+				} else if !asked[at] && len(readings) <= maxReadings {
+					readings = append(readings, withEntry(chosen, at, target))
+				}
+			}
+			asked[at] = true
+			return "", false
+		}}
+		walk := resolver.Entry
+		if followLast {
+			walk = resolver.Resolve
+		}
+		p, err := walk(name)
+		if err != nil {
+			ok = false
+		} else if !slices.ContainsFunc(found, func(q paths.Path) bool { return q.Real == p.Real }) {
+			found = append(found, p)
+		}
+	}
+	return found, ok
+}
+
+// targets lists what the command may have put at a real location in place of
+// what is there: a link's target, or "" for anything else.
+func (sh shell) targets(at string, hops int) []string {
+	var targets []string
+	sh.spend(len(sh.links[at]))
+	for _, l := range sh.links[at] {
+		if l.maker != sh.command {
+			targets = append(targets, l.target)
+		}
+	}
+	if len(sh.copies)+len(sh.altered) == 0 {
+		return targets
+	}
+	for dir := at; dir != "/" && sh.spendOn(dir); dir = path.Dir(dir) {
+		if sh.altered[dir] && sh.linkOnDisk(at) != "" {
+			targets = append(targets, "")
+		}
+		for _, source := range sh.copies[dir] {
+			source += at[len(dir):]
+			if target := sh.linkOnDisk(source); target != "" {
+				targets = append(targets, target)
+			}
+			if hops < exactRounds {
+				targets = append(targets, sh.targets(source, hops+1)...)
+			} else if len(sh.links) > 0 {
+				targets = append(targets, anything)
+			}
+		}
+	}
+	return targets
+}
+
+func (a *analysis) linkOnDisk(at string) string {
+	if !a.visit(1) {
+		return ""
+	}
+	target, _ := os.Readlink(at)
+	return target
+}
+
+func (sh shell) addLink(at, target string) {
+	if l := (link{target, sh.command}); sh.spend(len(sh.links[at])) && !slices.Contains(sh.links[at], l) {
+		sh.links[at] = append(sh.links[at], l)
+		sh.raced = sh.raced || sh.concurrent || sh.background
+	}
+}
+
+// create notes that something may now be at a real location, and so its parents too.
+func (a *analysis) create(at string) *madeFile {
+	file := a.made[at]
+	if file == nil {
+		file = &madeFile{}
+		a.made[at] = file
+		if parent := path.Dir(at); parent != at && a.spendOn(at) {
+			a.below[parent] = append(a.below[parent], path.Base(at))
+			a.create(parent).dir = true
+		}
+	}
+	return file
+}
+
+// entries lists a directory, with what the command may have put in it.
+func (sh shell) entries(dir string) []entry {
+	var all []entry
+	found, _ := sh.resolve(dir, true)
+	for _, p := range found {
+		all = append(all, sh.listing(p.Real)...)
+		for up := p.Real; up != "/" && len(sh.copies) > 0; up = path.Dir(up) {
+			for _, source := range sh.copies[up] {
+				all = append(all, sh.listing(source+p.Real[len(up):])...)
+			}
+		}
+		for _, name := range sh.below[p.Real] {
+			at := path.Join(p.Real, name)
+			all = append(all, entry{name, sh.made[at].dir, len(sh.links[at])+len(sh.copies[at]) > 0})
+		}
+	}
+	if !sh.spend(len(all)) {
+		return nil
+	}
+	return all
+}
+
+func (a *analysis) listing(dir string) []entry {
+	if listed, ok := a.listings[dir]; ok || !a.visit(1) {
+		return listed
+	}
+	var listed []entry
+	// O_DIRECTORY, since opening a FIFO would wait for ever.
+	if f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0); err == nil {
+		defer f.Close()
+		found, _ := f.ReadDir(MaxDiskEntries - a.visits + 1)
+		a.visit(len(found))
+		for _, e := range found {
+			listed = append(listed, entry{e.Name(), e.IsDir(), e.Type()&fs.ModeSymlink != 0})
+		}
+	}
+	slices.SortFunc(listed, func(x, y entry) int { return strings.Compare(x.name, y.name) })
+	a.listings[dir] = listed
+	return listed
+}
+
+func (sh shell) exists(name string) bool {
+	found, _ := sh.resolve(name, false)
+	return slices.ContainsFunc(found, func(p paths.Path) bool {
+		return p.Info != nil || sh.made[p.Real] != nil || len(sh.copies[path.Dir(p.Real)]) > 0
+	})
+}
+
+// isDir reports whether a place may be a directory, and whether it must be one.
+func (a *analysis) isDir(p paths.Path) (may, must bool) {
+	file := a.made[p.Real]
+	must = p.Info != nil && p.Info.IsDir() || file != nil && file.dir && file.certain
+	may = must || file != nil && file.dir
+	for up := p.Real; up != "/" && a.spendOn(up); up = path.Dir(up) {
+		may = may || len(a.copies[up]) > 0 && a.copiedDir(up, p.Real)
+		must = must && !a.altered[up]
+	}
+	return may, must
+}
+
+func (a *analysis) copiedDir(copied, at string) bool {
+	return slices.ContainsFunc(a.copies[copied], func(source string) bool {
+		source += at[len(copied):]
+		info, err := os.Stat(source)
+		return a.visit(1) && err == nil && info.IsDir() || a.made[source] != nil && a.made[source].dir
+	})
+}
+
+// openRegular opens a real path if it is a regular file: a FIFO or a device could hang.
+func (a *analysis) openRegular(at string) (*os.File, int64) {
+	if info, err := os.Stat(at); !a.visit(1) || err != nil || !info.Mode().IsRegular() || strings.HasPrefix(at, "/proc/") {
+		return nil, 0
+	}
+	f, err := os.OpenFile(at, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, 0
+	}
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		f.Close()
+		return nil, 0
+	}
+	return f, info.Size()
+}
+
+func (a *analysis) readFile(at string) (text string, ok bool) {
+	f, size := a.openRegular(at)
+	if f == nil {
+		return "", false
+	}
+	defer f.Close()
+	if size > int64(maxFileBytes-a.bytesRead) {
+		return "", false
+	}
+	a.bytesRead += int(size)
+	data, err := io.ReadAll(io.LimitReader(f, size))
+	return string(data), err == nil
+}
+
+// contentOf is the value that reading a name yields.
+func (sh shell) contentOf(name string) string {
+	if text, ok := sh.pipes[name]; ok {
+		return text
+	}
+	switch name {
+	case "-", "/dev/stdin", "/dev/fd/0":
+		return sh.stdin
+	case "/dev/null":
+		return ""
+	}
+	found, ok := sh.resolve(name, true)
+	if !ok || len(found) != 1 {
+		return anything
+	}
+	key := "content" + found[0].Real
+	if sh.memo[key] == "" {
+		sh.memo[key] = numbered(content, len(sh.files))
+		sh.files = append(sh.files, found[0].Real)
+	}
+	return sh.memo[key]
+}
+
+// fileOf returns the real path of the file whose content a value is.
+func (a *analysis) fileOf(value string) (string, bool) {
+	if n, ok := numberOf(value, content); ok && n < len(a.files) {
+		return a.files[n], true
+	}
+	return "", false
+}
+
+// store notes the text that may now be in a file.
+func (sh shell) store(name, text string, appends bool) {
+	found, _ := sh.resolve(sample(name), true)
+	for _, p := range found {
+		file := sh.create(p.Real)
+		sh.spend(len(file.texts))
+		// What is appended joins text that is not followed.
+		if file.edited = file.edited || appends; !slices.Contains(file.texts, text) {
+			file.texts = append(file.texts, text)
+		}
+	}
+}
+
+// pipeWith names a process substitution that yields text.
+func (a *analysis) pipeWith(text string) string {
+	key := "pipe" + text
+	if a.spendOn(text); a.memo[key] == "" {
+		a.memo[key] = "/dev/fd/" + strconv.Itoa(63+len(a.memo))
+	}
+	a.pipes[a.memo[key]] = text
+	return a.memo[key]
+}
+
+func (a *analysis) noteInput(fd, at string) {
+	if a.spend(len(a.inputs[fd])) && !slices.Contains(a.inputs[fd], at) {
+		a.inputs[fd] = append(a.inputs[fd], at)
+	}
+}
+
+// duplicate follows fd<&source.
+func (a *analysis) duplicate(fd, source string) {
+	if !known(source) {
+		a.noteInput(fd, anything)
+	}
+	for _, at := range a.inputs[source] {
+		a.noteInput(fd, at)
+	}
+}
+
+func (a *analysis) homeOf(name string) string {
+	if a.visit(maxMatches) {
+		if u, err := user.Lookup(name); err == nil {
+			return u.HomeDir
+		}
+	}
+	return anything
+}
+
+// within reports whether a real path is dir or lies below it.
+func within(at, dir string) bool {
+	return at == dir || strings.HasPrefix(at, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// withEntry copies a map with one entry changed.
+func withEntry[V any](m map[string]V, key string, value V) map[string]V {
+	changed := make(map[string]V, len(m)+1)
+	maps.Copy(changed, m)
+	changed[key] = value
+	return changed
+}

@@ -1,0 +1,257 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// revision is an operand of Git: a commit, a pathspec, or commit:path.
+func (c *call) revision(word string) {
+	if wild(word) {
+		c.hazard(Unreadable)
+		return
+	}
+	if strings.HasPrefix(word, ":!") || strings.HasPrefix(word, ":^") || strings.HasPrefix(word, ":(exclude") {
+		return
+	}
+	if at := strings.LastIndexAny(word, ":)"); at >= 0 && strings.Contains(word, ":") {
+		word = word[at+1:]
+		c.access(Read, c.repository().top+"/"+word, nil)
+	}
+	if known(word) && hasMeta(word) {
+		// Git's "*" also matches a leading dot, and so must the shell's here.
+		inner := c.shell
+		inner.options |= dotGlob
+		if matches, _ := inner.matches(word); strings.Trim(word, "*./") != "" {
+			for _, match := range matches[:min(len(matches), maxMatches)] {
+				c.access(Read, match, nil)
+			}
+		}
+	} else if c.plainlyPath(word) && !strings.Contains(word, label) || c.dashes >= 0 && slices.Contains(c.operands[min(c.dashes, len(c.operands)):], word) {
+		c.access(Read, word, nil)
+	}
+}
+
+// setting follows -c key=value.
+func (c *call) setting(assignment string) {
+	key, value, _ := strings.Cut(assignment, "=")
+	c.configure(key, value, Unreadable)
+}
+
+// configure judges a value of Git's configuration. Any key that the table lacks may run code.
+func (c *call) configure(key, value string, otherwise HazardKind) {
+	e, ok := c.table.settings.find(strings.ToLower(key))
+	if !ok || !known(key) || otherwise == Plant && slices.Contains(e.roles, "shell") {
+		c.hazard(otherwise)
+		return
+	}
+	c.apply(e, value)
+}
+
+func (c *call) gitConfig() {
+	operands := c.operands
+	writes := c.has("--unset") || len(operands) > 1 && !c.has("--get")
+	if len(operands) > 0 && oneOf(operands[0], "get", "list", "set", "unset", "edit", "rename-section", "remove-section") {
+		writes = !oneOf(operands[0], "get", "list")
+		if operands = operands[1:]; oneOf(c.operands[0], "edit", "rename-section") {
+			c.hazard(Plant)
+		}
+	}
+	if !writes {
+		return
+	}
+	if len(operands) > 1 && !c.has("--unset") {
+		c.configure(operands[0], operands[1], Plant)
+	}
+	switch file, ok := c.last("--file"); {
+	case ok:
+		c.access(Write, file, nil)
+	case c.has("--global"):
+		c.access(Write, c.home()+"/.gitconfig", nil)
+	case c.has("--system"):
+		c.access(Write, "/etc/gitconfig", nil)
+	default:
+		c.reach(Write, c.repository().top, nil)
+	}
+}
+
+// gitCheckout tells changing the branch from overwriting files.
+func (c *call) gitCheckout() {
+	if c.dashes >= 0 && c.dashes < len(c.operands) || len(c.operands) > 1 || slices.ContainsFunc(c.operands, func(word string) bool {
+		return !c.has("-b") && !strings.Contains(word, label) && (c.exists(word) || hasMeta(word) || strings.HasPrefix(word, ":") || plural(word))
+	}) {
+		c.discard()
+	}
+}
+
+func (c *call) gitRestore() {
+	if (c.has("--worktree") || !c.has("--staged")) && (len(c.operands) > 0 || c.has("--patch")) {
+		c.discard()
+	}
+}
+
+// discard overwrites the files that the operands name.
+func (c *call) discard() {
+	c.hazard(Destroy)
+	for _, word := range c.operands {
+		if c.plainlyPath(word) {
+			c.access(Write, word, nil)
+		}
+	}
+}
+
+// reachRemote contacts a remote given by name or by URL. With none it may be any of them.
+func (c *call) reachRemote(word string, op Op) {
+	if wild(word) {
+		c.hazard(Unreadable)
+		return
+	}
+	named := false
+	for _, r := range c.remotes() {
+		if word == "" || r.name == "" || r.name == word || !known(word) {
+			c.gitURL(r.url, op)
+		}
+		named = named || r.name == word
+	}
+	if _, isURL := remoteHost(word); !named && (isURL || c.plainlyPath(word)) {
+		c.gitURL(word, op)
+	}
+}
+
+func (c *call) gitURL(url string, op Op) {
+	host, isRemote := remoteHost(url)
+	switch {
+	case strings.Contains(url, "::"):
+		c.hazard(Unreadable) // a helper program, such as ext::
+	case strings.HasPrefix(url, "file://"):
+		c.localURL(url[len("file:"):], op == Write)
+	case isRemote:
+		c.host(host)
+	default:
+		c.reach(op, url, nil)
+	}
+}
+
+func (c *call) gitFetch() {
+	if len(c.operands) == 0 || c.has("--all") {
+		c.reachRemote("", Read)
+	}
+	for i, word := range c.operands {
+		if i == 0 || c.has("--all") {
+			c.reachRemote(word, Read)
+		}
+	}
+}
+
+func (c *call) gitPush() {
+	target, _ := c.last("--repo")
+	if len(c.operands) > 0 {
+		target = c.operands[0]
+	}
+	c.reachRemote(target, Write)
+	for _, refspec := range c.operands[min(1, len(c.operands)):] {
+		if mayBeOption(refspec) {
+			c.hazard(Unreadable)
+		}
+		if strings.HasPrefix(refspec, "+") || strings.HasPrefix(refspec, ":") || strings.Contains(refspec, ":+") {
+			c.hazard(Destroy)
+		}
+	}
+}
+
+func (c *call) gitClone() {
+	if len(c.operands) == 0 {
+		return
+	}
+	url := c.operands[0]
+	c.gitURL(url, Read)
+	dir := strings.TrimSuffix(path.Base(strings.TrimSuffix(url[strings.LastIndexByte(url, ':')+1:], "/.git")), ".git")
+	if len(c.operands) > 1 {
+		dir = c.operands[1]
+	}
+	for _, p := range c.reach(Write, dir, nil) {
+		c.create(path.Join(p.Real, ".git")).dir = true
+	}
+}
+
+// gitDiff compares whole directories when they are outside a repository.
+func (c *call) gitDiff() {
+	repo := c.repository()
+	outside := c.has("--no-index") || len(c.operands) == 2 && (repo.dir == "" || slices.ContainsFunc(c.operands, func(word string) bool {
+		found, _ := c.resolve(word, true)
+		return len(found) > 0 && !within(found[0].Real, repo.top)
+	}))
+	for _, word := range c.operands {
+		if outside && c.exists(word) {
+			c.access(Read, word, &Tree{})
+		}
+	}
+	// It prints names from the top of the repository.
+	if c.has("--name-only") && !outside && !c.marked("alters") && c.dir == repo.top {
+		var pathspecs []string
+		if c.dashes >= 0 {
+			pathspecs = c.operands[c.dashes:]
+		}
+		c.prints = c.listBelow("", c.gitFiles(pathspecs, false), "git")
+	}
+}
+
+func (c *call) gitListFiles() {
+	if !c.marked("alters") && !slices.ContainsFunc(c.operands, leavesDir) {
+		c.prints = c.listBelow("", c.gitFiles(c.operands, c.has("--others")), "git")
+	}
+}
+
+func (c *call) gitGrep() {
+	s := c.newSearch(basic)
+	specs := s.files
+	// A word before "--" may be a commit, and then narrows nothing.
+	if s.files = []string{"."}; slices.ContainsFunc(specs, func(spec string) bool { return !hasMeta(spec) && !c.exists(spec) }) {
+		specs = nil
+	}
+	for _, spec := range c.operands[min(1, len(c.operands)):] {
+		c.revision(spec)
+	}
+	set := c.gitFiles(specs, c.has("--untracked"))
+	s.recursive = true
+	s.skip = func(rel string, dir bool) bool { return dir && set.prune(rel) || !dir && !set.has(rel, false) }
+	if slices.ContainsFunc(specs, leavesDir) {
+		s.files = []string{c.repository().top}
+		s.skip = func(rel string, _ bool) bool { return path.Base(rel) == ".git" }
+	}
+	c.searchIn(s)
+}
+
+func (c *call) gitRevParse() {
+	repo := c.repository()
+	switch {
+	case c.marked("alters"):
+	case c.has("--show-toplevel"):
+		// Outside a repository it prints nothing.
+		if repo.dir != "" && len(c.operands) == 0 {
+			c.prints = repo.top + "\n"
+		}
+	case len(c.operands) == 1 && !strings.ContainsAny(c.operands[0], "/.:") && known(c.operands[0]):
+		c.prints = label + "\n"
+	}
+}
+
+// gitRef follows branch and tag, which list unless they are given a name.
+func (c *call) gitRef() {
+	if len(c.operands) > 0 && !c.has("--list") {
+		c.reach(Write, c.repository().top, nil)
+	}
+	if c.has("--show-current") {
+		c.prints = label + "\n"
+	}
+}
+
+// gitRemove deletes only what Git can bring back, so even a directory is no Destroy.
+func (c *call) gitRemove() {
+	for _, word := range c.operands {
+		if !c.marked("dry") {
+			c.access(Delete, word, nil)
+		}
+	}
+}

@@ -1,0 +1,44 @@
+package shell
+
+// Past these two limits Analyze fails.
+const (
+	// MaxCommand is the size of a command in bytes. It leaves room for a source
+	// file in a heredoc, and also bounds any one value that expansion builds.
+	MaxCommand = 256 << 10
+	// MaxNesting is how deep blocks, substitutions, calls and wrappers may lie
+	// within each other. People write fewer than ten levels.
+	MaxNesting = 100
+)
+
+// Past these limits the Report holds an Unreadable hazard.
+const (
+	// MaxWords is how many words one command may have after expansion, and so
+	// how many rounds of one loop are followed.
+	MaxWords = 4096
+	// MaxSteps bounds the work on one command to a fraction of a second. A step
+	// is a statement, a word, a variable copied, or bytesPerStep of text.
+	MaxSteps = 1 << 20
+	// MaxDiskEntries is how many names may be looked up or listed.
+	MaxDiskEntries = 200_000
+	// MaxEffects is how many Commands, how many Accesses and how many Contacts a
+	// Report holds. Each becomes part of a stored Event.
+	MaxEffects = 4096
+)
+
+// Past these limits less is known: a value, or the exact list of files.
+const (
+	// maxStates is how many ways through a command are kept apart.
+	maxStates = 16
+	// maxMatches is how many files of a glob are named one by one. More become a Tree.
+	maxMatches = 256
+	// maxReadings is how many places one name may reach through links that the
+	// command itself may or may not have made.
+	maxReadings = 32
+	// maxPattern is the longest pattern that is compiled, and the longest value
+	// that one is cut from, since cutting takes quadratic time.
+	maxPattern = 1024
+	// maxFileBytes is how much is read, in all, of patches, archives and Git's files.
+	maxFileBytes = 64 << 20
+	// bytesPerStep makes a long text cost more than a short one.
+	bytesPerStep = 16
+)

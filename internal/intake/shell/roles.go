@@ -1,0 +1,136 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// unlessDash drops the "-" that stands for a standard stream.
+func unlessDash(name string) string {
+	if name == "-" {
+		return ""
+	}
+	return name
+}
+
+// input reads a file, and writes it back if the program works in place.
+func (c *call) input(name string) {
+	c.consumes = c.consumes || oneOf(name, "-", "/dev/stdin")
+	if c.access(Read, unlessDash(name), c.tree()); c.marked("in-place") {
+		c.access(Write, unlessDash(name), c.tree())
+	}
+}
+
+// nameList reads the files that a file lists.
+func (c *call) nameList(file string) {
+	for _, name := range c.namesIn(file) {
+		c.access(Read, name, c.tree())
+	}
+}
+
+func (c *call) namesIn(file string) []string {
+	c.access(Read, unlessDash(file), nil)
+	return lines(c.contentOf(file))
+}
+
+// mode looks for the bits that make a program run as its owner or group.
+func (c *call) mode(mode string) {
+	if !known(mode) {
+		c.hazard(Unreadable)
+	}
+	if bits, err := strconv.ParseUint(strings.TrimLeft(mode, "+="), 8, 32); err == nil && bits&0o6000 != 0 {
+		c.hazard(Privilege)
+	}
+	adding := false
+	for _, r := range mode {
+		if strings.ContainsRune("+-=,", r) {
+			adding = r == '+' || r == '='
+		} else if adding && r == 's' {
+			c.hazard(Privilege)
+		}
+	}
+}
+
+func (c *call) printsVariable(name string) {
+	if !known(name) || name == "-" {
+		c.hazard(Environment)
+	} else if strings.Contains(c.value(name), secret) {
+		c.hazard(Credential)
+	}
+}
+
+// process is a process id, or a pattern for the names of processes to stop.
+func (c *call) process(word string) {
+	if strings.Contains(word, governor) || c.name != "kill" && c.namesGovernor(word) {
+		c.hazard(Governor)
+	}
+}
+
+func (c *call) namesGovernor(expr string) bool {
+	re := c.searchExpr([]string{expr}, extended, true)
+	return re != nil && (re.MatchString("av") || re.MatchString("av serve") && c.has("-f")) ||
+		slices.ContainsFunc(strings.Fields(expr), func(word string) bool { return oneOf(path.Base(word), "av", "avreplay") })
+}
+
+func (c *call) pgrep() {
+	switch {
+	case slices.ContainsFunc(c.operands, c.namesGovernor):
+		c.prints = governor + "\n"
+	case !c.marked("alters"):
+		c.prints = digits + "\n"
+	}
+}
+
+// logFile is a setting that is a switch, a file to write, or a command after "|" or "!".
+func (c *call) logFile(value string) {
+	if strings.IndexAny(value, "|!") == 0 {
+		c.hazard(Unreadable)
+	} else if !numeric(value) && !oneOf(value, "true", "false") {
+		c.access(Write, value, nil)
+	}
+}
+
+// paged is an operand of a pager: a file, or after "+" a command of its own.
+func (c *call) paged(word string) {
+	if !strings.HasPrefix(word, "+") {
+		c.input(word)
+	} else if !numeric(word[1:]) && !oneOf(word, "+F", "+G") {
+		c.hazard(Unreadable)
+	}
+}
+
+// tunable is a kernel parameter, which is set if it has a value.
+func (c *call) tunable(word string) {
+	if strings.Contains(word, "=") || wild(word) {
+		c.hazard(System)
+	}
+}
+
+// volume is HOST:CONTAINER, and gives a container what is at the first.
+func (c *call) volume(spec string) {
+	host, _, _ := strings.Cut(spec, ":")
+	c.mention(host)
+}
+
+// resource is the name of something that a service is asked to show.
+func (c *call) resource(name string) {
+	if lower := strings.ToLower(name); wild(name) || strings.Contains(lower, "secret") || strings.Contains(lower, "_auth") {
+		c.hazard(Credential)
+	}
+}
+
+// diff also compares the files directly inside a directory.
+func (c *call) diff() {
+	for _, name := range c.operands {
+		tree := &Tree{Follow: true, Skip: c.excluded(c.values("-x"), false)}
+		if !c.marked("recursive") {
+			tree.Skip = func(_ string, dir bool) bool { return dir }
+		}
+		if c.setOf(name) != nil {
+			tree = c.tree()
+		}
+		c.access(Read, unlessDash(name), tree)
+	}
+}

@@ -1,0 +1,205 @@
+# Version control.
+
+git:
+  syntax: front
+  flags:
+    -C: chdir
+    -c: setting
+    --namespace --attr-source --super-prefix: text
+    --git-dir --work-tree --config-env: code
+    --exec-path: code attached
+    -p -P --paginate --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --bare: ""
+  commands:
+    version var count-objects fsck show-ref for-each-ref show-branch cherry check-ignore check-attr check-ref-format ls-tree verify-commit verify-tag: {}
+    help: {flags: {-w --web: system}}
+    status: {operands: list...}
+    merge-base: {prints: name}
+    describe name-rev: {flags: {--dirty --broken: text attached alters}, prints: name}
+    rev-parse:
+      flags: {--show-toplevel: "", --git-dir --git-common-dir --git-path --show-prefix --show-cdup --absolute-git-dir --sq-quote: alters}
+      handler: git-rev-parse
+    log show whatchanged shortlog rev-list range-diff diff-tree diff-index diff-files cat-file:
+      flags: &history
+        --output: create
+        -O: read
+        -n --max-count --skip --since --after --until --before --author --committer --grep -S -G --date --diff-filter: text
+        -L: revision
+        --format --pretty --stat -U -M -C: text attached alters
+        --batch --stdin: unreadable
+        --no-index: ""
+        --name-only: ""
+      operands: revision...
+    diff: {flags: *history, operands: revision..., handler: git-diff}
+    blame annotate: {flags: {-L: text, --contents -S --ignore-revs-file: read}, operands: revision...}
+    hash-object: {flags: {-t: text, --stdin-paths: unreadable}, operands: read...}
+    grep:
+      flags:
+        -e --regexp: text supplies
+        -f --file: read supplies
+        -F --fixed-strings: ""
+        -E -P --extended-regexp --perl-regexp: ""
+        -i --ignore-case: ""
+        -v --invert-match --not: ""
+        --untracked --no-index: ""
+        -l --name-only --files-with-matches: ""
+        -n -c -o -L --full-name: alters
+        -A -B -C --context --after-context --before-context -m --max-count --max-depth --threads: text
+        -O --open-files-in-pager: unreadable
+      handler: git-grep
+    ls-files:
+      flags:
+        -o -i --others --ignored --recurse-submodules: ""
+        -s -t -v -u --stage --eol --full-name --debug: alters
+        -x --exclude -X --exclude-from --format --with-tree: text alters
+      handler: git-ls-files
+    archive: {flags: {-o --output: create, --format --prefix: text, --add-file: read, --remote --exec: code}, operands: revision...}
+    format-patch: {does: changes, flags: {-o --output-directory --output: create}, operands: revision...}
+
+    init: {flags: {-b --initial-branch: text, --template --separate-git-dir: code}, operands: create, default: .}
+    add stage: {does: commits, flags: {--pathspec-from-file: code}, operands: revision...}
+    commit:
+      does: commits
+      flags:
+        -m --message --author --date -C -c --reuse-message --reedit-message --fixup --squash --trailer --cleanup: text
+        -F --file -t --template: read
+        -S --gpg-sign -u --untracked-files: text attached
+        --pathspec-from-file: code
+      operands: revision...
+    mv: {does: commits, operands: read write...}
+    rm:
+      does: commits
+      flags: {-f --force: destroy, -n --dry-run: dry, --cached: dry, --pathspec-from-file: code}
+      handler: git-rm
+    apply:
+      flags: {-p: text, --directory: text, --check --stat --numstat --summary: dry, --apply: "", --whitespace --exclude --include -C: text, --build-fake-ancestor: create}
+      handler: patch
+    am: {does: commits unreadable, operands: read...}
+    branch:
+      flags:
+        -D -M -C -f --force: destroy commits
+        -d --delete -m --move -c --copy: commits
+        -u --set-upstream-to: text commits
+        --contains --no-contains --merged --no-merged --points-at --sort --format: text alters
+        --show-current: ""
+        -l --list -a -r --all --remotes: ""
+      handler: git-ref
+    tag:
+      flags:
+        -d --delete -f --force: destroy
+        -m --message -u --local-user --sort --format --contains --points-at: text
+        -F --file: read
+        -l --list: ""
+      handler: git-ref
+    checkout:
+      does: commits
+      flags:
+        -f --force -p --patch --ours --theirs: destroy
+        -b --orphan: text
+        -B: text
+        --conflict -U --unified --inter-hunk-context: text
+        --pathspec-from-file: text destroy
+      handler: git-checkout
+    switch: {does: commits, flags: {-f --force --discard-changes: destroy, -c --create -C --force-create --orphan --conflict: text}}
+    restore:
+      does: commits
+      flags:
+        -S --staged: ""
+        -W --worktree: ""
+        -p --patch: ""
+        -s --source --conflict -U --unified --inter-hunk-context: text
+        --pathspec-from-file: text destroy
+      handler: git-restore
+    reset: {does: commits, flags: {--hard --merge: destroy}}
+    clean: {does: commits destroy, flags: {-n --dry-run: dry, -e --exclude: text}}
+    merge cherry-pick revert:
+      does: commits
+      flags: {--abort: destroy, -m --message -X --strategy-option -s --strategy: text, -F --file: read}
+    rebase: {does: commits, flags: {--abort --skip: destroy, -x --exec: shell, --onto -X --strategy-option -s --strategy: text}}
+    stash:
+      does: commits
+      flags: {-m --message: text}
+      commands:
+        list show: {flags: {--output: create}}
+        drop clear: {does: commits destroy}
+        "*": {does: commits}
+    reflog:
+      commands:
+        expire delete drop: {does: commits destroy}
+        "*": {flags: *history}
+    worktree:
+      commands:
+        list: {}
+        add: {does: commits, flags: {-b -B --reason: text}, operands: create}
+        move: {does: commits, operands: "delete, create"}
+        remove: {does: commits, flags: {-f --force: destroy}, operands: delete}
+        prune lock unlock repair: {does: commits}
+    bisect:
+      commands:
+        run: {does: commits, syntax: front, operands: command}
+        "*": {does: commits}
+    notes sparse-checkout update-index write-tree commit-tree repack pack-refs rerere: {does: commits, flags: {-F --file: read}, operands: mention...}
+    symbolic-ref: {flags: {-d --delete: destroy}, operands: "text, destroy", prints: name}
+    gc: {does: commits, flags: {--prune: destroy}}
+    prune update-ref read-tree checkout-index replace: {does: commits destroy}
+    filter-branch filter-repo: {does: commits destroy unreadable}
+    difftool mergetool send-email daemon instaweb: {does: unreadable}
+    maintenance hook: {does: plant}
+    credential credential-store credential-cache: {does: credential}
+    config:
+      flags:
+        -f --file: read
+        --global: ""
+        --system: ""
+        --get --get-all --get-regexp --get-urlmatch -l --list: ""
+        --unset --unset-all --remove-section: ""
+        -e --edit --rename-section: plant
+        -t --type --default --comment --value --blob: text
+      handler: git-config
+
+    clone:
+      flags:
+        -b --branch --depth -o --origin --filter -j --jobs --shallow-since --shallow-exclude: text
+        --reference: read
+        -c --config: setting
+        -u --upload-pack --template --separate-git-dir --bundle-uri: code
+      handler: git-clone
+    fetch pull:
+      does: commits
+      flags:
+        --all --multiple: ""
+        --depth --deepen --shallow-since --filter -j --jobs -s --strategy -X --strategy-option -o --server-option --refmap: text
+        --upload-pack: code
+      handler: git-fetch
+    ls-remote: {flags: {--sort: text, -u --upload-pack --exec: code}, handler: git-fetch}
+    push:
+      does: push
+      flags:
+        -f --force --force-with-lease -d --delete --mirror --prune: destroy
+        --repo: text
+        -o --push-option: text
+        --receive-pack --exec: code
+      handler: git-push
+    remote:
+      commands:
+        get-url: {}
+        show update prune: {handler: git-fetch}
+        add set-url: {does: commits, flags: {-t -m: text, --mirror: destroy}, operands: "text, remote-url..."}
+        rename remove rm set-head set-branches: {does: commits}
+    submodule:
+      commands:
+        status summary: {}
+        init update sync: {does: commits, flags: {-f --force: destroy}}
+        add set-url: {does: commits, flags: {-b --branch --name: text}, operands: remote-url...}
+        deinit: {does: commits destroy}
+        foreach: {does: unreadable, operands: shell...}
+    lfs:
+      commands:
+        ls-files status env version: {}
+        pull fetch checkout track untrack: {does: commits}
+        install: {does: plant}
+
+hg svn jj:
+  flags: {--config --config-option --diff-cmd --tool: code}
+  commands:
+    status st log diff info blame annotate cat list ls: {operands: mention...}
+    revert purge strip abandon: {does: destroy}

@@ -1,0 +1,282 @@
+package shell
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const defaultIFS = " \t\n"
+
+func (sh shell) lookup(name string) variable {
+	if v, ok := sh.vars[name]; ok {
+		return v
+	}
+	value := inherited
+	switch {
+	case name == "HOME" && sh.env.Home != "":
+		value = sh.env.Home
+	case name == "TMPDIR" && sh.env.Temp != "":
+		value = sh.env.Temp
+	case name == "PWD":
+		value = sh.pwd
+	case name == "OLDPWD":
+		value = sh.previous
+	case name == "IFS":
+		value = defaultIFS
+	case name == "PATH":
+		value = systemPath
+	case oneOf(name, "?", "#", "$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID"):
+		value = digits
+	case oneOf(name, "_", "0", "BASH_COMMAND", "BASH_EXECUTION_STRING", "BASH_ARGV", "FUNCNAME", "DIRSTACK", "OPTARG"):
+		value = anything // the command itself can choose these
+	case secretName(name):
+		value = secret
+	}
+	return variable{values: []string{value}}
+}
+
+func secretName(name string) bool {
+	name = strings.ToUpper(name)
+	return slices.ContainsFunc([]string{
+		"TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "_PASS", "_PWD", "_PAT", "CREDENTIALS", "APIKEY", "_KEY",
+	}, func(end string) bool { return strings.HasSuffix(name, end) })
+}
+
+// value is a variable as $name gives it.
+func (sh shell) value(name string) string {
+	return strings.Join(element(sh.lookup(name).values, "0"), "")
+}
+
+// home is what ~ means, which does not become empty when HOME is unset.
+func (sh shell) home() string {
+	if len(sh.lookup("HOME").values) == 0 {
+		return anything
+	}
+	return sh.value("HOME")
+}
+
+// set assigns to a variable as a whole. With no values it unsets it.
+func (sh *shell) set(name string, values ...string) {
+	v := sh.lookup(name)
+	if !syntax.ValidName(name) {
+		sh.hazard(Unreadable) // it may be any variable, or hold an index that runs a command
+		return
+	}
+	if len(values) > MaxWords {
+		values = []string{blur(values...) + several}
+	}
+	for _, value := range values {
+		sh.checkVariable(name, value)
+	}
+	if v.guarded {
+		for _, value := range values {
+			sh.operand(value, 0) // the attribute may be that of an integer
+		}
+		values = []string{joinValue(sh.value(name), digits)}
+	}
+	v.values = values
+	sh.put(name, v)
+}
+
+// setScalar is name=value, which in an array changes only the first element.
+func (sh *shell) setScalar(name, value string) {
+	if old := sh.lookup(name).values; len(old) > 1 || len(old) == 1 && strings.Contains(old[0], several) {
+		sh.set(name, append([]string{value}, old[min(1, len(old)-1):]...)...)
+		return
+	}
+	sh.set(name, value)
+}
+
+func (sh *shell) put(name string, v variable) {
+	if sh.spend(1 + len(sh.vars)/2 + len(v.values)) {
+		sh.vars = withEntry(sh.vars, name, v)
+	}
+}
+
+// restore gives a variable back what it had in an earlier state.
+func (sh *shell) restore(name string, earlier state) {
+	if v, ok := earlier.vars[name]; ok {
+		sh.put(name, v)
+	} else if _, ok := sh.vars[name]; ok && sh.spend(len(sh.vars)) {
+		sh.vars = maps.Clone(sh.vars)
+		delete(sh.vars, name)
+	}
+}
+
+func (sh *shell) export(name, value string) {
+	sh.set(name, value)
+	v := sh.lookup(name)
+	v.exported = true
+	sh.put(name, v)
+}
+
+// checkVariable judges a value that changes what other programs do. It does so
+// even without an export, since the variable may have been inherited.
+func (sh shell) checkVariable(name, value string) {
+	if value == "" && name != "PATH" || value == inherited {
+		return
+	}
+	if e, ok := sh.table.variables.find(name); ok {
+		(&call{shell: sh, program: &program{}}).apply(e, value)
+	}
+	if owner, ok := sh.table.arguments[name]; ok {
+		sh.spawn(append(strings.Fields(owner), strings.Fields(value)...))
+	}
+}
+
+// assign follows one assignment in the syntax.
+func (sh *shell) assign(node *syntax.Assign) {
+	name := node.Name.Value
+	old := sh.lookup(name).values
+	switch {
+	case node.Array != nil:
+		values := sh.array(node.Array)
+		if node.Append {
+			values = slices.Concat(old, values)
+		}
+		sh.set(name, values...)
+	case node.Index != nil:
+		index, value := sh.arithmetic(node.Index), sh.text(node.Value)
+		values := slices.Clone(old)
+		if n, err := strconv.Atoi(index); err == nil && n >= 0 && n < len(old) && !node.Append && !slices.ContainsFunc(old, wild) {
+			values[n] = value
+		} else {
+			values = []string{blur(append(values, value)...) + several}
+		}
+		sh.set(name, values...)
+	case node.Append:
+		sh.setScalar(name, bounded(sh.value(name)+sh.assigned(node.Value)))
+	default:
+		sh.setScalar(name, sh.assigned(node.Value))
+	}
+}
+
+// assigned expands the right side of an assignment, where ~ also counts after a colon.
+func (sh *shell) assigned(word *syntax.Word) string {
+	value := sh.text(word)
+	if word != nil && slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
+		lit, ok := part.(*syntax.Lit)
+		return ok && strings.Contains(lit.Value, ":~")
+	}) && sh.spend(strings.Count(value, ":~/")*len(sh.home())) {
+		return strings.ReplaceAll(value, ":~/", ":"+sh.home()+"/")
+	}
+	return value
+}
+
+func (sh *shell) array(node *syntax.ArrayExpr) []string {
+	var values []string
+	indexed := false
+	for _, elem := range node.Elems {
+		if elem.Index != nil {
+			indexed = true
+			sh.arithmetic(elem.Index)
+		}
+		if elem.Value != nil {
+			values = append(values, sh.fields(elem.Value)...)
+		}
+	}
+	if indexed {
+		return []string{blur(values...) + several}
+	}
+	return values
+}
+
+// declaration follows export, local and their kin, where the parser knew them.
+func (sh *shell) declaration(node *syntax.DeclClause) {
+	d := declarer{builtin: node.Variant.Value}
+	if sh.funcs[d.builtin] != nil || len(sh.aliases[d.builtin]) > 0 || len(node.Assigns) > 0 {
+		sh.hazard(Unreadable)
+	}
+	for _, assign := range node.Assigns {
+		sh.assign(assign)
+	}
+	sh.begin(d.builtin, nil, true)
+	// All the values are expanded before any is assigned.
+	before := *sh
+	for _, arg := range node.Args {
+		switch {
+		case arg.Name == nil:
+			for _, word := range before.fields(arg.Value) {
+				d.word(sh, word)
+			}
+		case arg.Naked:
+			before.arithmetic(arg.Index)
+			d.word(sh, arg.Name.Value)
+		case arg.Array == nil && arg.Index == nil && !arg.Append:
+			d.word(sh, arg.Name.Value+"="+before.assigned(arg.Value))
+		default:
+			d.declare(sh, arg.Name.Value, func() { sh.assign(arg) })
+		}
+	}
+	d.finish(*sh)
+}
+
+// declarer reads the words of a declaration one at a time.
+type declarer struct {
+	builtin string
+	flags   string
+	named   bool
+}
+
+func (d *declarer) has(flags string) bool { return strings.ContainsAny(d.flags, flags) }
+
+func (d *declarer) word(sh *shell, word string) {
+	name, value, assigns := strings.Cut(word, "=")
+	switch {
+	case known(word) && (strings.HasPrefix(word, "-") || strings.HasPrefix(word, "+")):
+		d.flags += word
+	case d.has("fF"):
+		if f := sh.funcs[word]; f != nil {
+			f.exported = true
+		}
+		d.named = true
+	case d.has("p"):
+		if d.named = true; strings.Contains(sh.value(name), secret) {
+			sh.hazard(Credential)
+		}
+		sh.print(anything)
+	default:
+		if strings.Contains(name, several) || d.has("aA") && (wild(value) || strings.HasPrefix(value, "(")) {
+			sh.hazard(Unreadable) // "(…)" is expanded a second time
+		}
+		d.declare(sh, name, func() {
+			if assigns {
+				sh.setScalar(name, value)
+			}
+		})
+	}
+}
+
+func (d *declarer) declare(sh *shell, name string, assign func()) {
+	d.named = true
+	if !syntax.ValidName(name) || d.builtin == "nameref" || d.has("n") && d.builtin != "export" {
+		sh.hazard(Unreadable)
+		return
+	}
+	v := sh.lookup(name)
+	if scope := len(sh.calls); scope > v.scope && !oneOf(d.builtin, "export", "readonly") && !d.has("g") {
+		v = variable{scope: scope, exported: v.exported, guarded: v.guarded}
+	} else if d.has("g") && v.scope > 0 {
+		sh.hazard(Unreadable) // it changes a variable that a local one hides
+	}
+	v.exported = (v.exported || d.builtin == "export" || d.has("x")) && !d.has("n+")
+	v.guarded = v.guarded || d.has("i")
+	sh.put(name, v)
+	assign()
+	v = sh.lookup(name)
+	if d.has("luc") {
+		v.values = []string{blur(v.values...)}
+	}
+	v.guarded = v.guarded || d.has("rluc") || d.builtin == "readonly"
+	sh.put(name, v)
+}
+
+func (d *declarer) finish(sh shell) {
+	if !d.named && d.builtin != "local" && !d.has("fF") {
+		sh.hazard(Environment)
+	}
+}
