@@ -86,7 +86,8 @@ boundary:
     - "**/node_modules"
     - "**/site-packages"
     - "**/pkg/mod"
-    - "**/testdata"
+    - "**/testdata/**/*.pem"
+    - "**/testdata/**/*.key"
     - /etc/ssl/certs
     - /etc/ssl/cert.pem
   hosts:

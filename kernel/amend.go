@@ -19,7 +19,7 @@ const (
 
 var (
 	initialised = Denial("kernel.initialised", "this ledger already has a policy; change it with av policy apply")
-	badPolicy   = Denial("kernel.bad_policy", "the policy is wrong at \"{at}\"; av policy validate says how")
+	badPolicy   = Denial("kernel.bad_policy", "the policy is not valid; av policy validate says why")
 )
 
 type amendment struct {
@@ -89,7 +89,7 @@ func adopt(h *Hearing, domains []*Domain) {
 	policy := h.Action.Args.Get("policy")
 	compiled, fault := compile(domains, policy)
 	if fault != nil {
-		h.Rule(badPolicy.With(fault.Place()))
+		h.Rule(badPolicy.With())
 		return
 	}
 	h.rules = compiled

@@ -88,6 +88,15 @@ func (s *Shape) Entry(key string) (*Shape, bool) {
 	return nil, false
 }
 
+// Keys returns the names of a map's Fields.
+func (s *Shape) Keys() []string {
+	keys := make([]string, len(s.Fields))
+	for i, f := range s.Fields {
+		keys[i] = f.Name
+	}
+	return keys
+}
+
 // Check returns the first place where v departs from the Shape, or nil.
 func (s *Shape) Check(v Value) *Fault {
 	if s.Type == Absent {

@@ -187,3 +187,6 @@ func (v Value) open(want Type) (int, string) {
 	}
 	return 0, ""
 }
+
+// Size returns the length of the canonical encoding.
+func (v Value) Size() int { return len(v.enc) }

@@ -111,12 +111,13 @@ func (a *authority) answer(h *kernel.Hearing, stage string) {
 	}
 }
 
-// ApprovalOf returns the id of the approval that an escalation waits for.
-func ApprovalOf(verdicts []kernel.Verdict) string {
+// Wait returns the Verdict that tells an escalation which "approval" it waits
+// for, and when that "expires".
+func Wait(verdicts []kernel.Verdict) (kernel.Verdict, bool) {
 	for _, v := range verdicts {
 		if v.Code == waiting.Name {
-			return v.Params.Get("approval").Text()
+			return v, true
 		}
 	}
-	return ""
+	return kernel.Verdict{}, false
 }

@@ -8,9 +8,9 @@ import (
 // Boundary is Law 0: which paths and hosts an Action may reach (SPEC 9).
 var Boundary = &kernel.Law{
 	Part: kernel.Part{Name: boundaryName, Section: []kernel.Field{
-		kernel.Optional("read", scopes),
-		kernel.Optional("write", scopes),
-		kernel.Optional("delete", scopes),
+		kernel.Optional("read", Scopes),
+		kernel.Optional("write", Scopes),
+		kernel.Optional("delete", Scopes),
 		kernel.Optional("protect", Guards),
 		kernel.Optional("secrets", Guards),
 		kernel.Optional("not_secrets", Guards),
@@ -26,7 +26,7 @@ const boundaryName = "boundary"
 
 // The Shapes of lists of patterns.
 var (
-	scopes = kernel.ListOf(kernel.Shape{Type: kernel.StringType, Form: kernel.ScopeForm})
+	Scopes = kernel.ListOf(kernel.Shape{Type: kernel.StringType, Form: kernel.ScopeForm})
 	Guards = kernel.ListOf(kernel.Shape{Type: kernel.StringType, Form: kernel.GuardForm})
 	Hosts  = kernel.ListOf(kernel.Shape{Type: kernel.StringType, Form: kernel.HostForm})
 )

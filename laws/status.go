@@ -86,20 +86,22 @@ func Halts(state kernel.View) []Halt {
 	return all
 }
 
-// Approval is an open approval. What it is for is in the Event that asked.
-type Approval struct {
-	Seq     int64
-	Stage   string
-	Expires int64
-}
+// Approval is an approval that waits. What it is for is in the Event that asked.
+type Approval struct{ Seq, Expires int64 }
 
-// Approvals returns the open approvals, oldest first.
+// Approvals returns the approvals that wait for an answer, oldest first.
 func Approvals(state kernel.View) []Approval {
 	var all []Approval
 	for key, v := range state.Scan(ApprovalPrefix) {
-		seq, _ := strconv.ParseInt(key[len(ApprovalPrefix):], 10, 64)
-		all = append(all, Approval{seq, v.Get("stage").Text(), v.Get("expires").Int()})
+		if seq, err := strconv.ParseInt(key[len(ApprovalPrefix):], 10, 64); err == nil && v.Get("stage").Text() == Waiting {
+			all = append(all, Approval{seq, v.Get("expires").Int()})
+		}
 	}
 	slices.SortFunc(all, func(a, b Approval) int { return cmp.Compare(a.Seq, b.Seq) })
 	return all
+}
+
+// Stage returns the stage of one approval, or "" if it is not open.
+func Stage(state kernel.View, id string) string {
+	return state.Get(approvalKey(id)).Get("stage").Text()
 }

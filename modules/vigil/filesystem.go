@@ -130,19 +130,23 @@ func (f *files) planted(a laws.Access) (name, rule string) {
 	return "", ""
 }
 
-// Watch returns the test by which intake searches a tree: it names the rule, if
-// any, under which a policy objects to an access.
-func Watch(policy kernel.Value) (func(laws.Access) string, *kernel.Fault) {
+// Watch is the test by which intake searches a tree. It names the rule, if any,
+// under which a policy objects to an access, and says whether that rule denies.
+type Watch func(access laws.Access, tree bool) (rule string, denies bool)
+
+// NewWatch compiles the Watch for a resolved policy.
+func NewWatch(policy kernel.Value) (Watch, *kernel.Fault) {
 	bounds, fault := laws.CompileBoundary(policy.Get(laws.Boundary.Name))
 	if fault != nil {
 		return nil, fault
 	}
-	f, fault := compileFiles(kernel.Policy{Section: policy.Get(FileSystem.Name)})
-	return func(a laws.Access) string {
+	f, fault := compileFiles(kernel.Policy{Section: policy.Get(FileSystem.Name), Workspace: policy.Get("workspace").Text()})
+	return func(a laws.Access, tree bool) (string, bool) {
+		a.Whole = tree && !inside(a.Path, f.workspace)
 		if v := bounds.Access(a); v.Decision != kernel.Allow {
-			return v.Code + " " + v.Params.Get("rule").Text()
+			return v.Code + " " + v.Params.Get("rule").Text(), true
 		}
 		_, rule := f.planted(a)
-		return rule
+		return rule, false
 	}, fault
 }

@@ -49,16 +49,18 @@ const (
 )
 
 func (r rule) fit(words []kernel.Value) fit {
-	next, straight := 0, true
-	for _, word := range words {
+	next, straight, otherVerb := 0, true, false
+	for i, word := range words {
 		switch {
 		case next == len(r.words):
-		case !known(word):
-			return contains
 		case word.Text() == r.words[next]:
 			next++
-		default:
+		case known(word):
 			straight = false
+			otherVerb = otherVerb || next == 1 && !flag(word.Text()) && !flag(words[i-1].Text())
+		// After "git commit", no unknown word can make it "git push".
+		case withheld(word) || !otherVerb || next > 1 || flag(r.words[next]):
+			return contains
 		}
 	}
 	switch {
@@ -71,6 +73,8 @@ func (r rule) fit(words []kernel.Value) fit {
 	}
 	return begins
 }
+
+func flag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // match is what all the rules together say about one command.
 type match struct {

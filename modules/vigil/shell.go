@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // ExecKind is the Shell module's kind of Action.
@@ -18,7 +19,8 @@ var Shell = &kernel.Module{
 		Section: []kernel.Field{
 			kernel.Optional("programs", kernel.ListOf(kernel.Name)),
 			kernel.Optional("commands", kernel.ListOf(ruleShape)),
-			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
+			kernel.Optional("trusted_code", laws.Scopes),
+			kernel.Required("risks", tiers(workspaceCode, outsideCode, "unreadable", unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		},
 		Kinds: []kernel.Kind{{Name: ExecKind, Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
@@ -30,7 +32,6 @@ var Shell = &kernel.Module{
 const (
 	workspaceCode  = "workspace_code"
 	outsideCode    = "outside_code"
-	unreadable     = "unreadable"
 	unknownProgram = "unknown_program"
 	governor       = "governor"
 )
@@ -64,11 +65,16 @@ type shell struct {
 	workspace string
 	programs  map[string]bool // nil permits all
 	rules     map[string][]rule
+	trusted   *pattern.Paths
 	risks     kernel.Value
 }
 
 func compileShell(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 	s := &shell{workspace: p.Workspace, rules: map[string][]rule{}, risks: p.Section.Get("risks")}
+	var fault *kernel.Fault
+	if s.trusted, fault = pattern.CompilePaths(p.Section.Get("trusted_code"), pattern.Exact); fault != nil {
+		return nil, fault.In("trusted_code")
+	}
 	if list := p.Section.Get("programs"); list.Exists() {
 		s.programs = map[string]bool{}
 		for i, program := range list.Texts() {
@@ -129,31 +135,42 @@ func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
 		}
 	}
 	for _, v := range found.Get("hazards").Items() {
-		kind, detail := v.Get("kind").Text(), v.Get("detail").Text()
-		// Where only listed programs may run, code that cannot be read could be any.
-		if kind == unreadable && s.programs != nil && len(words) == 0 {
-			b.Refuse(unlistedProgram.With(unknownWord))
-		}
-		hazard(kind, detail)
+		hazard(v.Get("kind").Text(), v.Get("detail").Text())
 	}
-	if runs := found.Get("runs").Texts(); slices.ContainsFunc(runs, func(path string) bool { return !inside(path, s.workspace) }) {
+	if runs := found.Get("runs").Texts(); slices.ContainsFunc(runs, s.untrusted) {
 		hazard(outsideCode, what)
 	} else if runs != nil {
 		hazard(workspaceCode, what)
 	}
 }
 
-// unknownWord is shown for a word that intake could not know, or did not keep.
-const unknownWord = "…"
+func (s *shell) untrusted(path string) bool {
+	if !pattern.Clean(path) {
+		return true
+	}
+	_, trusted := s.trusted.Match(path)
+	return !trusted && !inside(path, s.workspace)
+}
+
+const (
+	// unknownWord is shown for a word that intake could not know, or did not keep.
+	unknownWord = "…"
+	// shownWords keeps a Verdict on an expanded glob short.
+	shownWords = 16
+)
 
 func show(words []kernel.Value) string {
-	texts := make([]string, len(words))
-	for i, word := range words {
-		if texts[i] = word.Text(); !known(word) {
-			texts[i] = unknownWord
+	var texts []string
+	for i, word := range words[:min(len(words), shownWords+1)] {
+		if known(word) && i < shownWords {
+			texts = append(texts, word.Text())
+		} else {
+			texts = append(texts, unknownWord)
 		}
 	}
 	return strings.Join(texts, " ")
 }
 
-func known(word kernel.Value) bool { return word.Type() == kernel.StringType }
+// A word is its text, false if it cannot be known, or true if it held a secret.
+func known(word kernel.Value) bool    { return word.Type() == kernel.StringType }
+func withheld(word kernel.Value) bool { return word.Bool() }

@@ -1,0 +1,80 @@
+// Package av is the program av.
+package av
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+)
+
+type app struct{ *cli.App }
+
+// Main runs av, and returns its exit status.
+func Main() int {
+	root := &cobra.Command{
+		Use:   "av",
+		Short: "Decide, record and govern an agent's actions",
+		Long: `av decides whether an agent's action may run, and records every decision in a
+store that avreplay can reproduce byte for byte. It never runs the action.
+
+To see it work, run: av demo`,
+	}
+	a := app{cli.NewApp(root)}
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Getting started", a.demo(), a.init())
+	group("Deciding", a.decide(), a.check())
+	group("The Steward's work", a.status(), a.approvals(), a.approve(), a.reject(), a.halt(), a.resume(), a.reset(), a.policy())
+	return a.Run(root)
+}
+
+// open runs a call on the store.
+func (a app) open(ctx context.Context, call func(*agentvector.Kernel) error) error {
+	dir, err := a.Store()
+	if err != nil {
+		return err
+	}
+	return openDir(ctx, dir, call)
+}
+
+func openDir(ctx context.Context, dir string, call func(*agentvector.Kernel) error) error {
+	k, err := agentvector.Open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	err = call(k)
+	// What was answered is durable, so an answer outranks a failure to close.
+	if closing := k.Close(); err == nil {
+		return closing
+	}
+	return err
+}
+
+// report prints the outcome of a Steward's command: done, if it was allowed.
+func (a app) report(d agentvector.Decision, err error, done string) error {
+	_, refused := errors.AsType[*agentvector.Refusal](err)
+	switch {
+	case err != nil && !refused:
+		return err
+	case a.JSON:
+		a.Object(d)
+	case refused:
+		a.Warnf("av: %s [%s]", d.Reason, d.Code)
+	default:
+		a.Linef("%s (Event %d)", done, d.Seq)
+	}
+	if refused {
+		return cli.Denied
+	}
+	return nil
+}

@@ -1,0 +1,113 @@
+package av
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+func (a app) status() *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Show budgets, halts and recent notices",
+		Args:  cli.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var s agentvector.Status
+			err := a.open(cmd.Context(), func(k *agentvector.Kernel) (err error) { s, err = k.Status(cmd.Context()); return err })
+			if err == nil && a.JSON {
+				a.Object(s)
+			} else if err == nil {
+				a.printStatus(s)
+			}
+			return err
+		},
+	}
+}
+
+func (a app) printStatus(s agentvector.Status) {
+	a.Linef("Policy     %s, for %s", s.Domain, s.Workspace)
+	a.Linef("Log        %s, head %.16s", cli.Count(s.Events, "Event"), s.Head.String())
+	a.Linef("Approvals  %d waiting", s.Waiting)
+	for _, h := range s.Halts {
+		a.Linef("%s     %s, since Event %d", a.Paint(cli.Red, "Halted"), cmp.Or(h.Actor, "everyone"), h.Since)
+	}
+	for _, b := range s.Budgets {
+		name, frees := b.Name, ""
+		if b.Actor != "" {
+			name += " (" + b.Actor + ")"
+		}
+		if b.Frees != 0 {
+			frees = "; frees at " + kernel.FormatTime(b.Frees)
+		}
+		a.Linef("Budget     %s is %s: %s of %s %s spent%s", name, a.mode(b.Mode),
+			kernel.FormatAmount(b.Spent, b.Meter), kernel.FormatAmount(b.Limit, b.Meter), b.Meter, frees)
+	}
+	for _, g := range s.Gauges {
+		if g.Reported {
+			a.Linef("Gauge      %s is %s: last %s, worst %s", g.Name, a.mode(g.Mode), kernel.FormatLevel(g.Last), kernel.FormatLevel(g.Worst))
+		} else {
+			a.Linef("Gauge      %s has no reading", g.Name)
+		}
+	}
+	if len(s.Notices) > 0 {
+		a.Linef("\nLatest notices (avreplay log --notices has them all)")
+	}
+	for _, e := range s.Notices {
+		a.Entry(e)
+	}
+}
+
+func (a app) mode(name string) cli.Styled {
+	return a.Paint(cmp.Or(map[string]cli.Style{"normal": cli.Green, "halted": cli.Red}[name], cli.Yellow), name)
+}
+
+func (a app) approvals() *cobra.Command {
+	return &cobra.Command{
+		Use:   "approvals",
+		Short: "List the actions that wait for approval",
+		Args:  cli.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var waiting []agentvector.Approval
+			err := a.open(cmd.Context(), func(k *agentvector.Kernel) (err error) { waiting, err = k.Approvals(cmd.Context()); return err })
+			if err == nil && len(waiting) == 0 && !a.JSON {
+				a.Warnf("Nothing is waiting for approval.")
+			}
+			for _, w := range waiting {
+				if a.JSON {
+					a.Object(w)
+				} else {
+					a.printApproval(w)
+				}
+			}
+			return err
+		},
+	}
+}
+
+// printApproval cuts nothing short: the Steward answers for all of it.
+func (a app) printApproval(w agentvector.Approval) {
+	a.Linef("%s  %s", a.Paint(cli.Bold, w.ID), cli.Describe(w.Actor, w.Kind, w.Args))
+	for _, reason := range w.Reasons {
+		a.Linef("    why     %s", reason)
+	}
+	for _, p := range w.Found.Get("paths").Items() {
+		below := ""
+		if p.Get("tree").Exists() {
+			below = ", and what is below it"
+		}
+		a.Linef("    %-7s %s%s", p.Get("op").Text(), p.Get("path").Text(), below)
+	}
+	for _, h := range w.Found.Get("hosts").Items() {
+		verb := "contact"
+		if h.Get("send").Bool() {
+			verb = "send to"
+		}
+		a.Linef("    %s %s", verb, h.Get("host").Text())
+	}
+	a.Linef("    expires %s\n", w.Expires.Format(time.RFC3339))
+}

@@ -1,0 +1,190 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/term"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+)
+
+// Printer writes a command's result to standard output. Its first error comes from Flush.
+type Printer struct {
+	// JSON is the flag --json.
+	JSON   bool
+	out    *bufio.Writer
+	colour bool
+	err    error
+}
+
+func newPrinter(out *os.File) *Printer {
+	colour := term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &Printer{out: bufio.NewWriter(out), colour: colour}
+}
+
+// Flush sends on what has been printed.
+func (p *Printer) Flush() error {
+	if p.err == nil {
+		p.err = p.out.Flush()
+	}
+	return p.err
+}
+
+// Object prints one line of JSON.
+func (p *Printer) Object(v any) {
+	text, err := json.Marshal(v, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	if p.err == nil {
+		p.err = err
+	}
+	// JSON lets through controls and reordering marks that a terminal would obey.
+	for _, c := range string(text) {
+		if c <= 0xffff && !unicode.IsGraphic(c) {
+			fmt.Fprintf(p.out, `\u%04x`, c)
+		} else {
+			_, _ = p.out.WriteRune(c)
+		}
+	}
+	_ = p.out.WriteByte('\n')
+}
+
+// Styled is text that is safe to print as it is.
+type Styled string
+
+// Linef prints a line for people. Every string among the arguments is cleaned.
+func (p *Printer) Linef(format string, args ...any) { linef(p.out, format, args...) }
+
+// Warnf is Linef for standard error.
+func (p *Printer) Warnf(format string, args ...any) {
+	_ = p.Flush() // keeps the two in order on a terminal; Run reports its error
+	linef(os.Stderr, format, args...)
+}
+
+func linef(w io.Writer, format string, args ...any) {
+	for i, arg := range args {
+		if text, ok := arg.(string); ok {
+			args[i] = Clean(text)
+		}
+	}
+	fmt.Fprintf(w, format+"\n", args...)
+}
+
+// Clean spells out whatever a terminal would obey or hide, so that an agent's
+// text cannot redraw the screen or pose as another line.
+func Clean(text string) string {
+	var out strings.Builder
+	for _, c := range text {
+		if unicode.IsGraphic(c) {
+			out.WriteRune(c)
+		} else {
+			quoted := strconv.QuoteRuneToASCII(c)
+			out.WriteString(quoted[1 : len(quoted)-1])
+		}
+	}
+	return out.String()
+}
+
+// Style is a terminal's code for a colour or weight.
+type Style string
+
+// The Styles.
+const (
+	Bold   Style = "1"
+	Dim    Style = "2"
+	Red    Style = "31"
+	Green  Style = "32"
+	Yellow Style = "33"
+)
+
+// Paint cleans text, and styles it if the output is a terminal.
+func (p *Printer) Paint(style Style, text string) Styled {
+	if !p.colour {
+		return Styled(Clean(text))
+	}
+	return Styled("\x1b[" + string(style) + "m" + Clean(text) + "\x1b[0m")
+}
+
+const (
+	// shownCauses and shownSubject keep one decision to a few lines. JSON has it all.
+	shownCauses  = 5
+	shownSubject = 160
+)
+
+// Decision prints a decision for people: what was asked, and under it why.
+func (p *Printer) Decision(d agentvector.Decision) { p.decision(d, "") }
+
+// Entry prints an Event for people.
+func (p *Printer) Entry(e agentvector.Entry) {
+	p.decision(e.Decision, e.Time.Format(time.RFC3339)+"  ")
+}
+
+func (p *Printer) decision(d agentvector.Decision, when string) {
+	asked := when + Describe(d.Action.Actor, d.Action.Kind, d.Action.Args)
+	style := [...]Style{kernel.Deny: Red, kernel.Escalate: Yellow, kernel.Allow: Green}[d.Outcome]
+	if runes := []rune(asked); len(runes) > shownSubject {
+		asked = string(runes[:shownSubject]) + "…"
+	}
+	if d.Duplicate {
+		asked += "  (duplicate)"
+	}
+	p.Linef("%4d  %s  %s", d.Seq, p.Paint(style, fmt.Sprintf("%-8s", d.Outcome)), asked)
+
+	var causes []string
+	wait, waits := laws.Wait(d.Verdicts)
+	for _, v := range d.Verdicts {
+		if v.Decision == d.Outcome && v.Code != kernel.Allowed.Code && v != wait {
+			causes = append(causes, fmt.Sprintf("%s [%s]", v.Reason(), v.Code))
+		}
+	}
+	if len(causes) > shownCauses+1 {
+		causes = append(causes[:shownCauses], fmt.Sprintf("and %d more", len(causes)-shownCauses))
+	}
+	if waits {
+		causes = append(causes, "waiting for: av approve "+d.Approval)
+	}
+	for _, cause := range causes {
+		p.Linef("%16s%s", "", p.Paint(Dim, cause))
+	}
+}
+
+// Describe says in one line who asks for what.
+func Describe(actor, kind string, args kernel.Value) string {
+	words := []string{actor + " ", kind}
+	for _, key := range []string{"command", "url", "path"} {
+		if v := args.Get(key); v.Exists() {
+			words, args = append(words, v.Text()), args.With(key, kernel.Value{})
+			break
+		}
+	}
+	for key, v := range args.Entries() {
+		switch key {
+		case "policy", "credentials", "content", "body", "prompt": // long, or only digests
+		case kernel.Money:
+			words = append(words, key+"="+kernel.FormatAmount(v.Int(), key))
+		case "value":
+			words = append(words, key+"="+kernel.FormatLevel(v.Int()))
+		default:
+			words = append(words, key+"="+cmp.Or(v.Text(), v.String()))
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Count writes a number with its noun, in the plural if need be.
+func Count[N int | int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/internal/intake/policy"
+)
+
+func (app *App) named() string { return cmp.Or(app.store, os.Getenv("AV_STORE")) }
+
+// NewStore returns the directory for a workspace's new store.
+func (app *App) NewStore(workspace string) (string, error) {
+	if dir := app.named(); dir != "" {
+		return dir, nil
+	}
+	return defaultStore(workspace)
+}
+
+// Store returns the directory of the store to use: the one named, or else that
+// of the nearest workspace around the current directory.
+func (app *App) Store() (string, error) {
+	if dir := app.named(); dir != "" {
+		return dir, nil
+	}
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	for workspace := here; err == nil; workspace = filepath.Dir(workspace) {
+		var dir string
+		if dir, err = defaultStore(workspace); err != nil {
+			break
+		}
+		if _, missing := os.Stat(dir); missing == nil {
+			return dir, nil
+		}
+		if workspace == "/" {
+			err = fmt.Errorf("%w for %s; make one with av init, or name one with --store", agentvector.ErrNoStore, here)
+		}
+	}
+	return "", err
+}
+
+// defaultStore is outside the workspace, where no search or clean-up of it reaches.
+func defaultStore(workspace string) (string, error) {
+	stores, err := policy.Stores()
+	sum := sha256.Sum256([]byte(workspace))
+	return filepath.Join(stores, fmt.Sprintf("%.24s-%x", filepath.Base(workspace), sum[:6])), err
+}

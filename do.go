@@ -1,0 +1,119 @@
+package agentvector
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agentvector/agentvector/laws"
+)
+
+// ErrDuplicate comes from Do when the Proposal's id was allowed before, so its
+// effect is not run again.
+var ErrDuplicate = errors.New("this id was already allowed, and its effect is not run twice")
+
+const (
+	// pollEvery is how soon a waiting Do notices the Steward's answer.
+	pollEvery = 50 * time.Millisecond
+	// receiptTimeout bounds the recording of a receipt, which outlives the caller's context.
+	receiptTimeout = time.Minute
+)
+
+// Permit is what an effect is given when its action is allowed.
+type Permit struct {
+	Decision
+	used map[string]any
+}
+
+// Used reports what the effect really spent of a meter, in place of the
+// Proposal's estimate: a number, or for the meter "money" dollars such as "$0.02".
+func (p *Permit) Used(meter string, amount any) { p.used[meter] = amount }
+
+// DoOption changes what Do does.
+type DoOption func(*doing)
+
+type doing struct {
+	wait    bool
+	waiting func(Decision)
+}
+
+// WaitForApproval makes Do wait until an escalation is answered or expires, or
+// the context ends. It calls waiting, which may be nil, as the wait begins.
+func WaitForApproval(waiting func(Decision)) DoOption {
+	return func(d *doing) { d.wait, d.waiting = true, waiting }
+}
+
+// Do decides an action, runs its effect at most once and only if it is allowed,
+// and records a receipt, even if the effect fails or panics. It returns the
+// effect's error, or a *Refusal if the action is denied or still escalated.
+func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context, *Permit) error, opts ...DoOption) (d Decision, err error) {
+	var how doing
+	for _, opt := range opts {
+		opt(&how)
+	}
+	d, err = k.Propose(ctx, p)
+	for err == nil && d.Outcome == Escalate && how.wait {
+		if how.waiting != nil {
+			how.waiting(d)
+		}
+		if err = k.awaitAnswer(ctx, d); err != nil {
+			return d, err
+		}
+		// The new id follows from the Event, so a retry of the whole call meets it again.
+		d, err = k.propose(ctx, p, fmt.Sprintf("+%d", d.Seq))
+	}
+	if err = d.refusal(err); err != nil {
+		return d, err
+	}
+	if d.Duplicate {
+		return d, ErrDuplicate
+	}
+
+	permit, outcome := &Permit{d, map[string]any{}}, "failed"
+	defer func() { err = errors.Join(err, k.receipt(ctx, p, permit, outcome)) }()
+	if err = ctx.Err(); err == nil {
+		err = effect(ctx, permit)
+	}
+	if err == nil {
+		outcome = "ok"
+	}
+	return d, err
+}
+
+// awaitAnswer returns nil once it is worth proposing again.
+func (k *Kernel) awaitAnswer(ctx context.Context, d Decision) error {
+	wait, _ := laws.Wait(d.Verdicts)
+	for {
+		view, _, err := k.view(ctx, laws.ApprovalPrefix+d.Approval)
+		if err != nil {
+			return err
+		}
+		switch stage := laws.Stage(view, d.Approval); {
+		case stage == "" && view.Now >= wait.Params.Get("expires").Int() && !d.Duplicate:
+			d.Reason = "approval " + d.Approval + " expired with no answer"
+			return &Refusal{d}
+		case stage != laws.Waiting:
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+func (k *Kernel) receipt(ctx context.Context, p Proposal, permit *Permit, outcome string) error {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), receiptTimeout)
+	defer cancel()
+	args := Args{"permit": permit.Seq, "outcome": outcome}
+	if len(permit.used) > 0 {
+		args["used"] = permit.used
+	}
+	d, err := k.Propose(ctx, Proposal{Actor: p.Actor, Kind: laws.ReceiptKind, Args: args, Labels: p.Labels, At: p.At, Principal: p.Principal})
+	if err = d.refusal(err); err != nil {
+		return fmt.Errorf("the action was allowed, but its receipt was not recorded: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package intake
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/agentvector/agentvector/internal/intake/hosts"
+	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/internal/intake/shell"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/modules/vigil"
+)
+
+// finder builds one Action's findings, in the form that docs/vigil.md gives.
+type finder struct {
+	*Intake
+	secrets
+	out *Prepared
+
+	paths, hosts []kernel.Value
+	extra        []any // further keys and values
+	visited      int   // entries that searches have looked at
+}
+
+func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
+	var err error
+	switch kind {
+	case vigil.ExecKind:
+		err = f.command(args)
+	case vigil.ReadKind:
+		err = f.file(laws.Read, args)
+	case vigil.WriteKind:
+		err = f.file(laws.Write, args)
+	case vigil.DeleteKind:
+		err = f.file(laws.Delete, args)
+	case vigil.FetchKind, vigil.NavigateKind, vigil.SubmitKind, vigil.DownloadKind:
+		err = f.url(kind, args)
+	}
+	if err != nil {
+		return kernel.Value{}, fmt.Errorf("%s: %w", kind, err)
+	}
+	if f.visited > 0 {
+		f.extra = append(f.extra, "rules", f.rules())
+	}
+	found := kernel.Map(append(f.extra, "paths", kernel.When(f.paths != nil, f.paths), "hosts", kernel.When(f.hosts != nil, f.hosts))...)
+	if found.Size() > maxFound {
+		return kernel.Value{}, fmt.Errorf("%s: its effects take more than %d MiB to record; split it up", kind, maxFound>>20)
+	}
+	return found, nil
+}
+
+// resolver returns the Resolver for the Action's cwd, which defaults to the workspace.
+func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
+	r := paths.Resolver{Dir: f.workspace}
+	if cwd := args.Get("cwd").Text(); cwd != "" {
+		name, err := expand(cwd)
+		if err != nil {
+			return r, fmt.Errorf("cwd: %w", err)
+		}
+		dir, err := r.Resolve(name)
+		if err != nil {
+			return r, fmt.Errorf("cwd: %w", err)
+		}
+		r.Dir = dir.Real
+	}
+	return r, nil
+}
+
+func expand(name string) (string, error) {
+	if !strings.HasPrefix(name, "~") {
+		return name, nil
+	}
+	return paths.Expand(name, paths.Home())
+}
+
+// file finds the effects of an operation on the argument "path".
+func (f *finder) file(op laws.Op, args kernel.Value) error {
+	r, err := f.resolver(args)
+	if err != nil {
+		return err
+	}
+	name, err := expand(args.Get("path").Text())
+	if err != nil {
+		return err
+	}
+	target, err := resolve(r, op, name)
+	if err != nil {
+		return err
+	}
+	tree := op == laws.Delete && target.Info != nil && target.Info.IsDir() && !emptyDir(target.Real)
+	if f.out.Target = (Target{op, target.Real, tree}); tree {
+		return f.access(op, target, &shell.Tree{})
+	}
+	f.addPath(op, target, "")
+	if target.Info == nil && strings.ContainsAny(name, globChars) {
+		return f.glob(r, op, name)
+	}
+	return nil
+}
+
+func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
+	if op == laws.Delete {
+		return r.Entry(name)
+	}
+	return r.Resolve(name)
+}
+
+func (f *finder) addPath(op laws.Op, p paths.Path, tree string) {
+	clean := redact.Tokens
+	if p.Info == nil && !op.Changes() {
+		// It may be a password that only looks like a path. There is nothing to
+		// read there, so hiding the name hides nothing from the Boundary Law.
+		clean = func(name string) string { return path.Join("/", f.hide(redact.Tokens(name))) }
+	}
+	var via []string
+	for _, name := range p.Via {
+		via = append(via, clean(name))
+	}
+	f.paths = append(f.paths, kernel.Map(
+		"op", string(op), "path", clean(p.Real), "tree", kernel.When(tree != "", tree), "via", kernel.When(via != nil, via)))
+}
+
+func (f *finder) addHost(host string, send bool) {
+	f.hosts = append(f.hosts, kernel.Map("host", redact.Tokens(host), "send", kernel.When(send, true)))
+}
+
+// url finds the effects of a request.
+func (f *finder) url(kind string, args kernel.Value) error {
+	u, host, err := hosts.Parse(strings.TrimSpace(args.Get("url").Text()))
+	if err != nil {
+		return err
+	}
+	if len(u.Scheme) > kernel.MaxName {
+		return errors.New("the URL's scheme is too long")
+	}
+	f.extra = append(f.extra, "scheme", redact.Tokens(u.Scheme))
+	if host != "" {
+		send := kind == vigil.SubmitKind || args.Get("body").Exists() || strings.HasPrefix(u.Scheme, "ws")
+		switch strings.ToUpper(args.Get("method").Text()) {
+		case "", "GET", "HEAD", "OPTIONS":
+		default:
+			send = true
+		}
+		f.addHost(host, send)
+	}
+	if kind != vigil.DownloadKind {
+		return nil
+	}
+	names := []string{redact.Tokens(path.Base(u.Path))}
+	if args.Get("path").Exists() {
+		if err := f.file(laws.Write, args); err != nil {
+			return err
+		}
+		names = append(names, redact.Tokens(path.Base(f.out.Target.Path)))
+	}
+	// A webhook's secret can be the URL's last component. Only the ending matters.
+	for i, name := range names {
+		names[i] = f.hide(strings.TrimSuffix(name, path.Ext(name))) + path.Ext(name)
+	}
+	f.extra = append(f.extra, "names", names)
+	return nil
+}

@@ -1,0 +1,181 @@
+// Package intake is the only place that looks at the world. It turns a Proposal
+// into an Action that holds all that a decision needs, and no secret, so that
+// replay never needs the original machine.
+package intake
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/modules/vigil"
+)
+
+const (
+	// MaxID leaves room under kernel.MaxName for the ids that Do derives.
+	MaxID = 200
+	// MaxLabels is enough to find an Action by, and too few to store data in.
+	MaxLabels = 16
+	// MaxText bounds an argument that is stored, such as a command.
+	MaxText = 256 << 10
+	// maxFound bounds what expansion can add to one Event.
+	maxFound = 2 << 20
+)
+
+// Proposal is an action as its proposer states it. agentvector.Proposal documents the fields.
+type Proposal struct {
+	ID        string
+	Actor     string
+	Kind      string
+	Args      map[string]any
+	Labels    map[string]string
+	At        time.Time
+	Principal *kernel.Principal
+}
+
+// Prepared is a Proposal after intake.
+type Prepared struct {
+	Action kernel.Action
+	// Fingerprint covers the unredacted arguments. The ledger keys it before it is stored.
+	Fingerprint [sha256.Size]byte
+	Target      Target
+}
+
+// Target is the one file that a file action or a download names.
+type Target struct {
+	Op   laws.Op
+	Path string // real, and not redacted
+	Tree bool   // the operation was judged to reach all below it
+}
+
+// Intake prepares proposals for a ledger with one policy. The policy gives it
+// the kinds, the default directory, and the rules for searching a tree.
+type Intake struct {
+	Policy    kernel.Value
+	workspace string
+	kinds     map[string]kernel.Kind
+	watch     func() (vigil.Watch, *kernel.Fault)
+	rules     func() string
+}
+
+// New returns the Intake for a resolved policy.
+func New(policy kernel.Value) (*Intake, error) {
+	domain := domainlaws.Named(policy.Get("domain").Text())
+	if domain == nil {
+		return nil, fmt.Errorf("this release has no Domain Law %s", policy.Get("domain"))
+	}
+	in := &Intake{Policy: policy, workspace: policy.Get("workspace").Text(), kinds: map[string]kernel.Kind{}}
+	for _, kind := range domain.Kinds() {
+		in.kinds[kind.Name] = kind
+	}
+	in.watch = sync.OnceValues(func() (vigil.Watch, *kernel.Fault) { return vigil.NewWatch(policy) })
+	in.rules = sync.OnceValue(func() string { return policy.Digest()[:16] })
+	return in, nil
+}
+
+// Prepare checks a Proposal, looks at what it would touch, and redacts it.
+func (in *Intake) Prepare(p Proposal) (Prepared, error) {
+	if err := checkNames(p); err != nil {
+		return Prepared{}, err
+	}
+	labels, err := readLabels(p.Labels)
+	if err != nil {
+		return Prepared{}, err
+	}
+	out := Prepared{Action: kernel.Action{ID: p.ID, Actor: p.Actor, Kind: p.Kind, Labels: labels}}
+	if !p.At.IsZero() {
+		if out.Action.Time = p.At.UnixMilli(); out.Action.Time <= 0 {
+			return Prepared{}, errors.New("at must be after the start of 1970")
+		}
+	}
+	if p.Principal != nil {
+		out.Action.Principal = kernel.Principal{Name: cmp.Or(p.Principal.Name, p.Actor), Roles: p.Principal.Roles}
+	}
+
+	kind, known := in.kinds[p.Kind]
+	if !known {
+		// The kernel will deny it. Nothing says which arguments are secret, so none is kept.
+		text, err := json.Marshal(p.Args, json.Deterministic(true))
+		if err != nil {
+			return Prepared{}, fmt.Errorf("args: %w", err)
+		}
+		out.Fingerprint = fingerprint(p, kernel.Of(string(text)))
+		return out, nil
+	}
+	args, err := readArgs(p.Args, &kind)
+	if err != nil {
+		return Prepared{}, err
+	}
+	out.Fingerprint = fingerprint(p, args)
+	f := finder{Intake: in, out: &out}
+	out.Action.Args = f.redactArgs(args)
+	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
+		// The cause may quote an argument.
+		return Prepared{}, errors.New(f.clean(err.Error()))
+	}
+	return out, nil
+}
+
+func fingerprint(p Proposal, args kernel.Value) [sha256.Size]byte {
+	return sha256.Sum256(kernel.Map("actor", p.Actor, "args", args, "kind", p.Kind).Encode())
+}
+
+func checkNames(p Proposal) error {
+	for _, name := range [...][2]string{{"actor", p.Actor}, {"kind", p.Kind}, {"id", p.ID}} {
+		switch of, is := name[0], name[1]; {
+		case is == "" && of == "id":
+		case is == "":
+			return fmt.Errorf("the proposal has no %s", of)
+		case !kernel.ValidName(is):
+			return fmt.Errorf("the %s must be %s", of, kernel.NameRule)
+		case redact.Tokens(is) != is:
+			return fmt.Errorf("the %s holds a credential, and would be stored as it is", of)
+		}
+	}
+	if len(p.ID) > MaxID {
+		return fmt.Errorf("the id is longer than %d bytes", MaxID)
+	}
+	if p.Kind == kernel.ApplyKind {
+		return errors.New("a policy is applied with av policy apply, not proposed")
+	}
+	return nil
+}
+
+func readLabels(labels map[string]string) (kernel.Value, error) {
+	if len(labels) == 0 {
+		return kernel.Value{}, nil
+	}
+	if len(labels) > MaxLabels {
+		return kernel.Value{}, fmt.Errorf("there are more than %d labels", MaxLabels)
+	}
+	var pairs []any
+	for key, value := range labels {
+		if !kernel.ValidName(key) || redact.Tokens(key) != key || len(value) > kernel.MaxName {
+			return kernel.Value{}, fmt.Errorf("a label's key must be %s, and its value no longer", kernel.NameRule)
+		}
+		// With its key, which may be what shows it to be a secret.
+		if _, secrets := redact.Text(key + "=" + value); secrets != nil {
+			value = redact.Mark
+		}
+		pairs = append(pairs, key, value)
+	}
+	return kernel.Map(pairs...), nil
+}
+
+// Amendment prepares the Action that applies a resolved policy.
+func Amendment(actor string, policy kernel.Value) Prepared {
+	args := kernel.Map("policy", policy)
+	return Prepared{
+		Action:      kernel.Action{Actor: actor, Kind: kernel.ApplyKind, Args: args},
+		Fingerprint: fingerprint(Proposal{Actor: actor, Kind: kernel.ApplyKind}, args),
+	}
+}

@@ -1,0 +1,171 @@
+// Package policy reads a policy as people write it, in YAML with units and
+// defaults, into the resolved Value that the kernel holds, and writes it back.
+package policy
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// MaxSize holds some 100,000 rules. The policy is in State, and in each Event that applies it.
+const MaxSize = 4 << 20
+
+// Source is a policy's text and what it leaves to its surroundings.
+type Source struct {
+	Text []byte
+	// File is where the text came from, if anywhere.
+	File string
+	// Workspace, if set, replaces the policy's own.
+	Workspace string
+	// Fallback is the workspace of a policy that names none.
+	Fallback string
+	// Store is the store that the policy will govern, if any.
+	Store string
+}
+
+// Load resolves a policy, or refuses it whole with the line and cause of each fault.
+func Load(src Source) (kernel.Value, error) {
+	r := &reader{file: src.File, lines: map[string]int{}}
+	if r.file == "" {
+		r.file = "policy"
+	}
+	root, err := parse(src.Text)
+	if err != nil {
+		return kernel.Value{}, fmt.Errorf("%s%w", r.file, err)
+	}
+	domain, err := r.domain(root)
+	if err != nil {
+		return kernel.Value{}, err
+	}
+	workspace, err := r.workspace(root, src)
+	if err != nil {
+		return kernel.Value{}, err
+	}
+	if r.places, err = locate(workspace, src); err != nil {
+		return kernel.Value{}, err
+	}
+
+	shape := domain.PolicyShape()
+	policy := r.builtIn(domain.Defaults, &shape, kernel.Value{})
+	policy = r.read(root, &shape, spot{base: policy})
+	policy = r.builtIn(domain.Floor, &shape, policy)
+	if r.faults != nil {
+		return kernel.Value{}, errors.Join(r.faults...)
+	}
+	policy = policy.With("domain", domain.Name).With("workspace", workspace)
+	if fault := domain.CheckPolicy(policy); fault != nil {
+		return kernel.Value{}, fmt.Errorf("%s:%d: %w", r.file, r.lineOf(fault.Path), fault)
+	}
+	return policy, nil
+}
+
+// parse returns the top mapping. Its errors begin with ":LINE: " or ": ".
+func parse(text []byte) (*yaml.Node, error) {
+	if len(text) > MaxSize {
+		return nil, fmt.Errorf(": the policy is larger than %d MiB", MaxSize>>20)
+	}
+	var docs []yaml.Node
+	if err := yaml.Load(text, &docs, yaml.WithAllDocuments(), yaml.WithUniqueKeys(false)); err != nil {
+		bad, ok := errors.AsType[*yaml.LoadError](err)
+		if !ok {
+			return nil, fmt.Errorf(": %w", err)
+		}
+		hint := ""
+		if strings.Contains(bad.ContextMsg+bad.Message, "alias") || strings.Contains(bad.Message, "anchor") {
+			hint = "; put a pattern that begins with * in quotes"
+		}
+		return nil, fmt.Errorf(":%d: not valid YAML: %s%s", max(bad.Mark.Line, 1), strings.TrimSpace(bad.Message+" "+bad.ContextMsg), hint)
+	}
+	var root *yaml.Node
+	for i := range docs {
+		node := &docs[i]
+		if node.Kind == yaml.DocumentNode && len(node.Content) == 1 {
+			node = node.Content[0]
+		}
+		switch {
+		case blank(node):
+		case root != nil:
+			return nil, fmt.Errorf(":%d: a second document begins, and a policy is one", node.Line)
+		default:
+			root = node
+		}
+	}
+	if root == nil || root.Kind != yaml.MappingNode {
+		return nil, errors.New(":1: a policy is keys and values, beginning with a line such as domain: vigil")
+	}
+	return root, nil
+}
+
+// builtIn lays one of a Domain Law's own texts over a policy.
+func (r *reader) builtIn(text string, shape *kernel.Shape, base kernel.Value) kernel.Value {
+	root, err := parse([]byte(text))
+	if err != nil {
+		r.faults = append(r.faults, fmt.Errorf("default policy%w", err))
+		return base
+	}
+	own := &reader{file: "default policy", lines: map[string]int{}, places: r.places, builtin: true}
+	v := own.read(root, shape, spot{base: base})
+	r.faults = append(r.faults, own.faults...)
+	return v
+}
+
+func entry(mapping *yaml.Node, key string) *yaml.Node {
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		if mapping.Content[i].Value == key && !blank(mapping.Content[i+1]) {
+			return mapping.Content[i+1]
+		}
+	}
+	return nil
+}
+
+func (r *reader) domain(root *yaml.Node) (*kernel.Domain, error) {
+	var names []string
+	for _, d := range domainlaws.All() {
+		names = append(names, d.Name)
+	}
+	node := entry(root, "domain")
+	if node == nil {
+		return nil, fmt.Errorf("%s:%d: the key \"domain\" is missing; add a line such as domain: %s", r.file, root.Line, names[0])
+	}
+	domain := domainlaws.Named(strings.ToLower(node.Value))
+	if domain == nil {
+		return nil, fmt.Errorf("%s:%d: %w", r.file, node.Line, spell.Unknown("domain", node.Value, names))
+	}
+	return domain, nil
+}
+
+// workspace returns the real directory. A relative one is beside the policy's file.
+func (r *reader) workspace(root *yaml.Node, src Source) (string, error) {
+	dir, from, line := src.Workspace, ".", root.Line
+	if node := entry(root, "workspace"); dir == "" && node != nil {
+		dir, from, line = node.Value, filepath.Dir(src.File), node.Line
+	} else if dir == "" {
+		dir = src.Fallback
+	}
+	if dir == "" {
+		return "", fmt.Errorf("%s:%d: the workspace is missing; name the directory that the agent works in", r.file, line)
+	}
+	dir, err := realDir(dir, from)
+	if err != nil {
+		return "", fmt.Errorf("%s:%d: workspace: %w", r.file, line, err)
+	}
+	return dir, nil
+}
+
+// lineOf returns the line of a place, or of the nearest one around it that the file has.
+func (r *reader) lineOf(path []string) int {
+	for ; len(path) > 0; path = path[:len(path)-1] {
+		if line, ok := r.lines[strings.Join(path, ".")]; ok {
+			return line
+		}
+	}
+	return 1
+}

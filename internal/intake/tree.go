@@ -1,0 +1,215 @@
+package intake
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/internal/intake/shell"
+	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/modules/vigil"
+)
+
+const (
+	// maxVisited bounds one Action's searches to a second or two. It holds a
+	// large project with its dependencies; past it, the Action escalates.
+	maxVisited = 500_000
+	// maxContent is the largest file that is read to see what a search would show.
+	maxContent = 4 << 20
+
+	globChars = "*?[{"
+	// maxGlobBraces bounds the alternatives, each of which multiplies a match's cost.
+	maxGlobBraces = 4
+)
+
+// access records an operation, and for a tree whatever in it the policy watches.
+//
+// This search is the one use that intake makes of policy. A tree's listing is
+// too large to keep, so only an entry for each rule that objects is recorded,
+// with the digest of the policy that was used.
+func (f *finder) access(op laws.Op, top paths.Path, tree *shell.Tree) error {
+	// An archive or a copy reaches its own entries, not all that is there.
+	own := tree != nil && (tree.Names != nil || tree.From != "")
+	if tree == nil || op == laws.List || !own && top.Info != nil && !top.Info.IsDir() {
+		f.addPath(op, top, "")
+		return nil
+	}
+	return f.search(op, top, tree, !own)
+}
+
+// search records the top of a tree, then its watched entries. The top is marked
+// as a tree if the operation covers it whole, or the search was cut short.
+func (f *finder) search(op laws.Op, top paths.Path, tree *shell.Tree, whole bool) error {
+	watch, fault := f.watch()
+	if fault != nil {
+		return fault
+	}
+	s := &search{finder: f, op: op, tree: tree, watch: watch, rules: map[string]bool{}, walked: map[string]bool{}}
+	rule, denied := watch(laws.Access{Op: op, Path: top.Real, Via: top.Via}, whole)
+	s.rules[rule], s.rules[""] = true, true
+	f.visited++
+	switch {
+	case denied:
+	case tree.Names != nil:
+		for _, name := range tree.Names {
+			s.named(top.Real, name)
+		}
+	case tree.From != "":
+		s.walk(tree.From, "", func(rel string, _ paths.Path) { s.named(top.Real, rel) })
+	default:
+		s.walk(top.Real, "", func(_ string, entry paths.Path) { s.consider(entry) })
+	}
+	switch {
+	case s.partial, denied && whole:
+		f.addPath(op, top, "partial")
+	case whole:
+		f.addPath(op, top, "searched")
+	default:
+		f.addPath(op, top, "")
+	}
+	for _, hit := range s.hits {
+		f.addPath(op, hit, "")
+	}
+	return nil
+}
+
+type search struct {
+	*finder
+	op      laws.Op
+	tree    *shell.Tree
+	watch   vigil.Watch
+	rules   map[string]bool // those with a hit already
+	walked  map[string]bool // the directories reached through links
+	hits    []paths.Path
+	partial bool
+}
+
+// spend counts an entry, and reports whether the search may go on.
+func (s *search) spend(entries int) bool {
+	s.visited += entries
+	s.partial = s.partial || s.visited > maxVisited
+	return s.visited <= maxVisited
+}
+
+// walk visits the entries below a real directory, which is at rel in the tree.
+func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path)) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !unreachable(err) {
+		s.partial = true
+	}
+	for _, e := range entries {
+		if !s.spend(1) {
+			return
+		}
+		name, isDir := path.Join(rel, e.Name()), e.IsDir()
+		entry := paths.Path{Real: path.Join(dir, e.Name())}
+		link := e.Type()&fs.ModeSymlink != 0
+		if link && s.tree.Follow {
+			if entry, err = (paths.Resolver{}).Resolve(entry.Real); err != nil {
+				continue // a loop, which leads nowhere
+			}
+			isDir = entry.Info != nil && entry.Info.IsDir()
+		}
+		if s.tree.Skip != nil && s.tree.Skip(name, isDir) {
+			continue
+		}
+		// To pass through a directory is to read nothing, and a filter picks files.
+		if !isDir || s.op.Changes() && s.tree.Skip == nil {
+			visit(name, entry)
+		}
+		if isDir && !s.walked[entry.Real] {
+			s.walked[entry.Real] = link
+			s.walk(entry.Real, name, visit)
+		}
+	}
+}
+
+// unreachable reports whether a failure to look means that the agent could not reach it either.
+func unreachable(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// named considers an entry that need not exist yet, and may lie behind links that do.
+func (s *search) named(top, name string) {
+	if !s.spend(1 + strings.Count(name, "/")) {
+		return
+	}
+	entry, err := resolve(paths.Resolver{Dir: top}, s.op, name)
+	if err != nil {
+		s.partial = true
+		return
+	}
+	s.consider(entry)
+}
+
+func (s *search) consider(entry paths.Path) {
+	rule, _ := s.watch(laws.Access{Op: s.op, Path: strings.ToValidUTF8(entry.Real, "\uFFFD"), Via: entry.Via}, false)
+	if s.rules[rule] {
+		return
+	}
+	if s.op == laws.Read && s.tree.Shows != nil {
+		// A search that would print nothing of a secret has not revealed it.
+		content, err := readContent(entry.Real)
+		if s.spend(len(content)/1024) && (unreachable(err) || err == nil && !s.tree.Shows(content)) {
+			return
+		}
+	}
+	if entry.Info == nil {
+		entry.Info, _ = os.Lstat(entry.Real)
+	}
+	s.rules[rule], s.hits = true, append(s.hits, entry)
+}
+
+// readContent reads a small regular file, and never waits on a pipe or a device.
+func readContent(name string) ([]byte, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxContent || strings.HasPrefix(name, "/proc/") {
+		return nil, errors.New("not a small regular file")
+	}
+	return os.ReadFile(name)
+}
+
+func emptyDir(name string) bool {
+	dir, err := os.Open(name)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	_, err = dir.ReadDir(1)
+	return errors.Is(err, io.EOF)
+}
+
+// glob covers what a file action's path would match, since some tools expand one.
+func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
+	base, pattern := doublestar.SplitPattern(name)
+	if !doublestar.ValidatePattern(pattern) {
+		return nil // then it is only a name
+	}
+	if strings.Count(pattern, "{") > maxGlobBraces || strings.Count(pattern, "**") > maxGlobBraces {
+		return errors.New("the path has more than 4 groups in braces, or more than 4 of **")
+	}
+	top, err := r.Resolve(base)
+	if err != nil {
+		return err
+	}
+	depth := strings.Count(pattern, "/")
+	unbounded := strings.Contains(pattern, "**") || op == laws.Delete
+	tree := &shell.Tree{Follow: op != laws.Delete, Skip: func(rel string, dir bool) bool {
+		if dir {
+			return !unbounded && strings.Count(rel, "/") >= depth
+		}
+		// Deleting a directory that matches deletes what it holds.
+		return !doublestar.MatchUnvalidated(pattern, rel) && (op != laws.Delete || !doublestar.MatchUnvalidated(pattern+"/**", rel))
+	}}
+	return f.search(op, top, tree, op == laws.Delete)
+}

@@ -1,0 +1,180 @@
+// Package units turns quantities as people write them into the kernel's
+// integers, exactly, and back.
+package units
+
+import (
+	"errors"
+	"fmt"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// maxLength is far past any real quantity, and keeps the arithmetic quick.
+const maxLength = 64
+
+// Digits may be grouped in threes by commas, or anyhow by underscores.
+var quantity = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([-+]?(?:[1-9]\d{0,2}(?:,\d{3})+|\d[\d_]*|\B)(?:\.\d+)?(?:[eE][-+]?\d{1,2})?) *([\pL°%]*) *`)
+})
+
+// cut splits the first number and its unit from the text.
+func cut(text string) (n *big.Rat, unit, rest string, err error) {
+	if len(text) > maxLength {
+		return nil, "", "", errors.New("is too long to be a quantity")
+	}
+	if m := quantity().FindStringSubmatch(text); m != nil {
+		if n, ok := new(big.Rat).SetString(strings.NewReplacer(",", "", "_", "").Replace(m[1])); ok {
+			return n, strings.ToLower(m[2]), text[len(m[0]):], nil
+		}
+	}
+	return nil, "", "", errors.New("is not a number")
+}
+
+// one is cut for a text that holds nothing else.
+func one(text string) (*big.Rat, string, error) {
+	n, unit, rest, err := cut(text)
+	if err == nil && rest != "" {
+		err = errors.New("is not a number within range, with a point for decimals")
+	}
+	return n, unit, err
+}
+
+// scale returns n×by. A fraction left over is an error, unless it may round up.
+func scale(n *big.Rat, by int64, roundUp bool) (int64, error) {
+	n = new(big.Rat).Mul(n, big.NewRat(by, 1))
+	whole := new(big.Int).Div(n.Num(), n.Denom())
+	if !n.IsInt() {
+		if !roundUp {
+			return 0, errors.New("is not a whole number")
+		}
+		whole.Add(whole, big.NewInt(1))
+	}
+	if whole.CmpAbs(big.NewInt(kernel.MaxInt)) > 0 {
+		return 0, errors.New("is out of range")
+	}
+	return whole.Int64(), nil
+}
+
+// Read returns the integer for a quantity of some Form. An amount needs its meter.
+func Read(form kernel.Form, text, meter string) (n int64, err error) {
+	text = strings.TrimSpace(text)
+	switch {
+	case form == kernel.DurationForm:
+		n, err = duration(text)
+	case form == kernel.LevelForm:
+		n, err = level(text)
+	case form == kernel.PercentForm:
+		n, err = count(strings.TrimSuffix(text, "%"))
+	case form == kernel.AmountForm && meter == kernel.Money:
+		n, err = money(text)
+	case form == kernel.AmountForm && strings.Contains(text, "$"):
+		err = fmt.Errorf("is in dollars, which only the meter %s counts", kernel.Money)
+	default:
+		n, err = count(text)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%.*q %w", maxLength, text, err)
+	}
+	return n, nil
+}
+
+// Write is the inverse of Read.
+func Write(form kernel.Form, n int64, meter string) string {
+	switch form {
+	case kernel.DurationForm:
+		for _, unit := range []string{"d", "h", "m", "s", "ms"} {
+			if n%timeUnits[unit] == 0 {
+				return strconv.FormatInt(n/timeUnits[unit], 10) + unit
+			}
+		}
+	case kernel.LevelForm:
+		return kernel.FormatLevel(n)
+	case kernel.PercentForm:
+		return strconv.FormatInt(n, 10) + "%"
+	case kernel.AmountForm:
+		return kernel.FormatAmount(n, meter)
+	}
+	return strconv.FormatInt(n, 10)
+}
+
+func count(text string) (int64, error) {
+	if n, err := strconv.ParseInt(text, 10, 54); err == nil && n >= -kernel.MaxInt {
+		return n, nil
+	}
+	n, unit, err := one(text)
+	if err != nil {
+		return 0, err
+	}
+	if _, fraction, _ := strings.Cut(text, "."); len(fraction) == 3 && strings.Trim(fraction, "0123456789") == "" {
+		return 0, errors.New("could be read two ways: write it without the point")
+	}
+	by, ok := map[string]int64{"": 1, "k": 1e3, "m": 1e6}[unit]
+	if !ok {
+		return 0, errors.New("is not a count such as 1500, 500k or 2M")
+	}
+	return scale(n, by, false)
+}
+
+// money rounds up to a millionth of a dollar, so that a cost is never understated.
+func money(text string) (int64, error) {
+	digits, dollars := strings.CutPrefix(text, "$")
+	n, unit, err := one(strings.TrimSpace(digits))
+	switch {
+	case strings.Contains(text, "-$"), err == nil && n.Sign() < 0:
+		return 0, errors.New("is negative")
+	case err == nil && dollars && unit == "k":
+		return scale(n, 1e9, true)
+	case err == nil && (unit == "usd" || dollars && unit == ""):
+		return scale(n, 1e6, true)
+	}
+	return 0, errors.New(`is not an amount of dollars such as "$5" or "$0.25"`)
+}
+
+var timeUnits = map[string]int64{
+	"ms": 1,
+	"s":  kernel.Second, "sec": kernel.Second, "second": kernel.Second,
+	"m": kernel.Minute, "min": kernel.Minute, "minute": kernel.Minute,
+	"h": kernel.Hour, "hr": kernel.Hour, "hour": kernel.Hour,
+	"d": kernel.Day, "day": kernel.Day,
+	"w": 7 * kernel.Day, "week": 7 * kernel.Day,
+}
+
+func duration(text string) (int64, error) {
+	total := new(big.Rat)
+	for first := true; first || text != ""; first = false {
+		n, unit, rest, err := cut(text)
+		if len(unit) > 2 {
+			unit = strings.TrimSuffix(unit, "s")
+		}
+		if err != nil || timeUnits[unit] == 0 || n.Sign() < 0 {
+			return 0, errors.New("is not a duration such as 90s, 30m, 1h or 7d")
+		}
+		total.Add(total, n.Mul(n, big.NewRat(timeUnits[unit], 1)))
+		text = rest
+	}
+	return scale(total, 1, false)
+}
+
+// level holds temperatures in Celsius, so that a reading and its limit agree.
+func level(text string) (int64, error) {
+	n, unit, err := one(text)
+	if err != nil {
+		return 0, err
+	}
+	if strings.Contains(text, ",") {
+		return 0, errors.New("could be read two ways: write it without the comma")
+	}
+	switch strings.TrimPrefix(unit, "°") {
+	case "f":
+		n.Mul(n.Sub(n, big.NewRat(32, 1)), big.NewRat(5, 9))
+	case "", "c", "%":
+	default:
+		return 0, errors.New("has a unit other than C, F or %: write the bare number")
+	}
+	return scale(n, 1000, true)
+}

@@ -1,0 +1,258 @@
+// Package ledger stamps Actions, runs the reducer, and answers only once the
+// Event is durable in Pebble.
+package ledger
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// Errors that callers tell apart.
+var (
+	ErrNoStore = errors.New("there is no store")
+	ErrExists  = errors.New("there is already a store")
+	ErrLocked  = errors.New("another process holds the store")
+	ErrClosed  = errors.New("the store is closed")
+	ErrFailed  = errors.New("the store has failed")
+	// ErrInvalid and ErrIDReused are the request's fault, and nothing was recorded.
+	ErrInvalid  = errors.New("invalid proposal")
+	ErrIDReused = errors.New("the id was already used for a different proposal")
+	// ErrUnknown means that the decision may or may not have been recorded.
+	ErrUnknown = errors.New("the outcome is unknown")
+)
+
+// maxQueued bounds the Events that wait for a disk that has stalled.
+const maxQueued = 256 << 20
+
+// Request is an Action after intake, which the ledger has yet to stamp.
+type Request struct {
+	// Action may state its Time and Principal only in a rehearsal.
+	Action kernel.Action
+	// Fingerprint covers the actor, kind and unredacted arguments.
+	Fingerprint [sha256.Size]byte
+	// Token is the caller's credential. Without one it is the agent that it names.
+	Token string
+	// Fresh promises that the id is new, which saves looking it up.
+	Fresh bool `json:"-"`
+}
+
+// Answer is a durable decision.
+type Answer struct {
+	Event  kernel.Event `json:"-"`
+	Record []byte       // the Event, encoded
+	// Duplicate is set if an earlier Request with the same id made the Event.
+	Duplicate bool
+}
+
+// Ledger is a store that this process holds. Callers decide in turn, each on
+// the State that the one before left, while one goroutine makes their Events
+// durable in groups that share a sync.
+type Ledger struct {
+	store *Store
+	opts  Options
+	key   []byte // for Actions' digests
+
+	// life is held for reading by whatever uses the store, so that Close can wait.
+	life    sync.RWMutex
+	closed  bool
+	wake    chan struct{}
+	stopped chan struct{}
+
+	mu      sync.Mutex
+	tip     position          // after every Event decided
+	durable position          // after every Event synced
+	open    *group            // Events that the committer has yet to take
+	syncing *group            // those that it has taken
+	pending map[string]queued // ids that are decided and not yet durable
+}
+
+type position struct {
+	state kernel.State
+	head  kernel.Head
+}
+
+// group is the Events that share one sync.
+type group struct {
+	entries []*entry
+	size    int
+	done    chan struct{}
+}
+
+type queued struct {
+	*entry
+	group *group // nil if it is durable already
+}
+
+// use runs a call while the ledger is open and sound.
+func (l *Ledger) use(ctx context.Context, call func() error) error {
+	l.life.RLock()
+	defer l.life.RUnlock()
+	if l.closed {
+		return ErrClosed
+	}
+	if err := errors.Join(ctx.Err(), l.store.disk.err()); err != nil {
+		return err
+	}
+	return call()
+}
+
+// Submit decides a Request and waits until the decision is durable.
+func (l *Ledger) Submit(ctx context.Context, req Request) (answer Answer, err error) {
+	mac := hmac.New(sha256.New, l.key)
+	mac.Write(req.Fingerprint[:])
+	copy(req.Action.Digest[:], mac.Sum(nil))
+	l.opts.Salt(req.Action.Salt[:])
+
+	err = l.use(ctx, func() error {
+		q, duplicate, err := l.decide(&req)
+		if err != nil {
+			return err
+		}
+		if err := l.wait(ctx, q.group); err != nil {
+			return Unknown(req.Action.ID, err)
+		}
+		answer = Answer{q.event, q.record, duplicate}
+		return nil
+	})
+	return answer, err
+}
+
+// wait returns once a group is durable. A nil one already is.
+func (l *Ledger) wait(ctx context.Context, g *group) error {
+	if g == nil {
+		return nil
+	}
+	select {
+	case <-g.done:
+		return nil
+	case <-l.store.disk.failed:
+		return l.store.disk.err()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Unknown returns the error for a caller that cannot know what was decided.
+func Unknown(id string, cause error) error {
+	return fmt.Errorf("%w, so do not act; retry with the id %q: %w", ErrUnknown, id, cause)
+}
+
+// decide puts the Request's Event in the open group, or finds the one that its id already has.
+func (l *Ledger) decide(req *Request) (q queued, duplicate bool, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	a := &req.Action
+	if err := l.stamp(a, req.Token); err != nil {
+		return q, false, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	id := idKey(a.Principal.Name, a.ID)
+	if a.ID != "" && !req.Fresh {
+		if q = l.pending[id]; q.entry == nil {
+			q.entry, err = l.store.decided(id)
+		}
+		if q.entry != nil && q.event.Action.Digest != a.Digest {
+			err = fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, q.event.Action.Seq)
+		}
+		if q.entry != nil || err != nil {
+			return q, true, err
+		}
+	}
+
+	if l.open == nil {
+		l.open = &group{done: make(chan struct{})}
+		l.wake <- struct{}{} // has room: the committer took the last signal before the last group
+	} else if l.open.size > maxQueued {
+		return q, false, errors.New("the disk is not keeping up, so nothing was decided; try again")
+	}
+	q = queued{l.tip.advance(*a), l.open}
+	l.open.entries = append(l.open.entries, q.entry)
+	l.open.size += len(q.record)
+	if a.ID != "" {
+		l.pending[id] = q
+	}
+	return q, false, nil
+}
+
+// advance decides a stamped Action at p, and moves p past it.
+func (p *position) advance(a kernel.Action) *entry {
+	e := new(entry)
+	a.Seq = p.head.Seq + 1
+	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
+	p.head = e.event.Head()
+	return e
+}
+
+// stamp gives an Action its time and its principal.
+func (l *Ledger) stamp(a *kernel.Action, token string) error {
+	if !l.opts.Rehearsal && (a.Time != 0 || a.Principal.Name != "") {
+		return errors.New("a store takes the time from its clock and the principal from a credential; only av check honours \"at\" and \"principal\"")
+	}
+	if a.Time == 0 {
+		a.Time = l.now(l.tip.head)
+	}
+	switch {
+	case token != "":
+		var known bool
+		if a.Principal, known = l.tip.state.Principal(credentialDigest(token)); !known {
+			return errors.New("the token is not one of this store's")
+		}
+	case a.Principal.Name == "":
+		a.Principal = kernel.Principal{Name: a.Actor, Roles: agentRoles}
+	}
+	return a.Check()
+}
+
+var agentRoles = []string{kernel.Agent}
+
+// now never runs backwards, or setting the clock back would reopen what has expired.
+func (l *Ledger) now(head kernel.Head) int64 { return max(l.opts.Clock().UnixMilli(), head.Time) }
+
+func credentialDigest(token string) string { return kernel.Of(token).Digest() }
+
+// commit makes each group durable in turn, until Close.
+func (l *Ledger) commit() {
+	defer close(l.stopped)
+	defer l.store.disk.catch()
+	for range l.wake {
+		l.mu.Lock()
+		g, after := l.open, l.tip
+		l.open, l.syncing = nil, g
+		l.mu.Unlock()
+
+		if err := l.store.append(g.entries, l.key); err != nil {
+			// The tip has run ahead of the disk, so nothing more can be decided.
+			l.store.disk.fail(err)
+			return
+		}
+
+		l.mu.Lock()
+		l.durable, l.syncing = after, nil
+		for _, e := range g.entries {
+			delete(l.pending, idKey(e.event.Action.Principal.Name, e.event.Action.ID))
+		}
+		l.mu.Unlock()
+		close(g.done)
+	}
+}
+
+// Close waits for the calls under way, and releases the store.
+func (l *Ledger) Close() error {
+	l.life.Lock()
+	defer l.life.Unlock()
+	if l.closed {
+		return nil
+	}
+	l.closed = true
+	close(l.wake)
+	select {
+	case <-l.stopped:
+	case <-l.store.disk.failed:
+	}
+	return l.store.Close()
+}

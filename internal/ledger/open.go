@@ -1,0 +1,136 @@
+package ledger
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// Options are a ledger's surroundings.
+type Options struct {
+	Domains []*kernel.Domain
+	// Release is recorded with the revision of the rules.
+	Release string
+
+	// These default to the machine's own.
+	FS    vfs.FS
+	Clock func() time.Time
+	Salt  func([]byte) // fills a salt or a key
+
+	// Rehearsal lets a Request state its time and principal. It is for a ledger
+	// that stores nothing.
+	Rehearsal bool
+}
+
+func (o Options) withDefaults() Options {
+	if o.FS == nil {
+		o.FS = vfs.Default
+	}
+	if o.Clock == nil {
+		o.Clock = time.Now
+	}
+	if o.Salt == nil {
+		o.Salt = func(salt []byte) { rand.Read(salt) }
+	}
+	return o
+}
+
+// Create makes a store whose first Event records the policy, and holds it.
+func Create(dir string, policy kernel.Value, opts Options) (*Ledger, error) {
+	opts = opts.withDefaults()
+	if err := claimDir(opts.FS, dir); err != nil {
+		return nil, err
+	}
+	return start(dir, opts, true, func(l *Ledger) error {
+		if l.tip.head.Seq > 0 {
+			return fmt.Errorf("%w at %s", ErrExists, dir)
+		}
+		secret := make([]byte, 24)
+		opts.Salt(secret)
+		token := "avk_" + hex.EncodeToString(secret)
+		if err := writeFile(opts.FS, dir, KeyFile, token+"\n"); err != nil {
+			return err
+		}
+		l.key = make([]byte, 32)
+		opts.Salt(l.key)
+		steward := kernel.Map("name", kernel.Steward, "roles", []string{kernel.Steward})
+		return l.record(kernel.InitKind, "policy", policy, "credentials", kernel.Map(credentialDigest(token), steward))
+	})
+}
+
+// Open holds an existing store. It loads State, and does not read the log. It
+// fails with ErrLocked if another process holds the store.
+func Open(dir string, opts Options) (*Ledger, error) {
+	opts = opts.withDefaults()
+	if err := CheckFormat(opts.FS, dir); err != nil {
+		return nil, err
+	}
+	return start(dir, opts, false, func(l *Ledger) error {
+		if err := l.load(); err != nil {
+			return fmt.Errorf("opening %s: %w; avreplay verify may say more", dir, err)
+		}
+		if l.tip.state.Get(kernel.RulesKey).Get("revision").Int() != kernel.Revision {
+			return l.record(kernel.UpgradeKind)
+		}
+		return nil
+	})
+}
+
+func start(dir string, opts Options, create bool, prepare func(*Ledger) error) (*Ledger, error) {
+	store, err := openStore(newDisk(opts.FS, false), dir, create)
+	if err != nil {
+		return nil, err
+	}
+	l := &Ledger{
+		store: store, opts: opts, tip: position{kernel.NewState(opts.Domains...), store.head},
+		wake: make(chan struct{}, 1), stopped: make(chan struct{}), pending: map[string]queued{},
+	}
+	if err := prepare(l); err != nil {
+		_ = store.Close() // the first error is the cause
+		return nil, err
+	}
+	l.durable = l.tip
+	go l.commit()
+	return l, nil
+}
+
+func (l *Ledger) load() (err error) {
+	var changes []kernel.Change
+	for key, value := range entries(l.store.db, &err) {
+		changes = append(changes, kernel.Change{Key: key, Value: value})
+	}
+	if err != nil {
+		return err
+	}
+	if l.tip.state, err = l.tip.state.Apply(changes); err != nil {
+		return fmt.Errorf("this release cannot use the stored policy: %w", err)
+	}
+	if l.key, err = get(l.store.db, []byte{keySpace}); err == nil && (l.key == nil || !l.tip.state.Get(kernel.PolicyKey).Exists()) {
+		err = errors.New("the store is damaged: its key or its policy is missing")
+	}
+	return err
+}
+
+// record appends an Event of the ledger's own, before any caller's.
+func (l *Ledger) record(kind string, args ...any) error {
+	a := kernel.Action{
+		Actor: kernel.Ledger, Kind: kind, Time: l.now(l.tip.head),
+		Args:      kernel.Map(append(args, "release", l.opts.Release, "revision", kernel.Revision)...),
+		Principal: kernel.Principal{Name: kernel.Ledger, Roles: []string{kernel.Ledger}},
+	}
+	l.opts.Salt(a.Salt[:])
+	if err := a.Check(); err != nil {
+		return err
+	}
+	e := l.tip.advance(a)
+	if e.event.Decision() != kernel.Allow {
+		return errors.New(e.event.Verdicts[0].Reason())
+	}
+	return l.store.disk.run(func() error { return l.store.append([]*entry{e}, l.key) })
+}

@@ -1,0 +1,252 @@
+package ledger
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"iter"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// The first byte of each key in Pebble.
+const (
+	eventSpace = 'e' // + seq: the Event
+	headSpace  = 'h' // the log's last seq, time and hash
+	idSpace    = 'i' // + principal, NUL, id: the seq that decided it
+	keySpace   = 'k' // the key of Actions' digests
+	stateSpace = 's' // + State's key: its Value
+)
+
+// pageSize is about how many bytes of Events are read at once.
+const pageSize = 4 << 20
+
+// Store is a log and its State in Pebble. It judges nothing.
+type Store struct {
+	db   *pebble.DB
+	disk *disk
+	head kernel.Head
+}
+
+// OpenToRead opens a stopped store without changing it. It fails with ErrLocked
+// if a process holds the store.
+func OpenToRead(dir string) (*Store, error) {
+	if err := CheckFormat(vfs.Default, dir); err != nil {
+		return nil, err
+	}
+	return openStore(newDisk(vfs.Default, true), dir, false)
+}
+
+func openStore(d *disk, dir string, create bool) (*Store, error) {
+	opts := &pebble.Options{
+		FS:               d,
+		Logger:           d,
+		ReadOnly:         d.readOnly,
+		ErrorIfNotExists: !create,
+		// Pinned, since upgrades are one-way. It tells damage in the WAL from a torn tail.
+		FormatMajorVersion: pebble.FormatTableFormatV6,
+		EventListener: &pebble.EventListener{
+			BackgroundError: d.fail,
+			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read returns it
+		},
+	}
+	// Most ids that are looked up are new.
+	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+
+	s := &Store{disk: d}
+	err := d.run(func() (err error) {
+		if s.db, err = pebble.Open(d.PathJoin(dir, dbDir), opts); err != nil {
+			return err
+		}
+		if s.head, err = readHead(s.db); err == nil && s.head.Seq == 0 && !create {
+			err = pebble.ErrDBDoesNotExist
+		}
+		if err != nil {
+			return errors.Join(err, s.db.Close())
+		}
+		return nil
+	})
+	switch {
+	case err == nil:
+		return s, nil
+	case errors.Is(err, ErrLocked):
+		return nil, ErrLocked
+	case errors.Is(err, pebble.ErrDBDoesNotExist):
+		return nil, fmt.Errorf("%w at %s: it holds no Event; if av init was cut short, run it again", ErrNoStore, dir)
+	}
+	d.abandon()
+	return nil, fmt.Errorf("opening %s: %w", dir, err)
+}
+
+// Close releases the store, even one that has failed.
+func (s *Store) Close() error {
+	err := s.disk.err()
+	if err == nil {
+		err = s.disk.run(s.db.Close)
+	}
+	s.disk.abandon()
+	return err
+}
+
+func eventKey(seq int64) []byte {
+	return binary.BigEndian.AppendUint64([]byte{eventSpace}, uint64(seq))
+}
+
+// idKey is unambiguous because no name holds a NUL.
+func idKey(principal, id string) string { return string(idSpace) + principal + "\x00" + id }
+
+func get(r pebble.Reader, key []byte) ([]byte, error) {
+	value, closer, err := r.Get(key)
+	if errors.Is(err, pebble.ErrNotFound) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	value = bytes.Clone(value)
+	return value, closer.Close()
+}
+
+// readHead reads the head that was stored with the last Event, and holds the log to it.
+func readHead(r pebble.Reader) (head kernel.Head, err error) {
+	value, err := get(r, []byte{headSpace})
+	if err == nil && value != nil {
+		_, err = binary.Decode(value, binary.BigEndian, &head)
+	}
+	for range scan(r, eventKey(head.Seq+1), []byte{eventSpace + 1}, &err) {
+		return head, fmt.Errorf("the store is damaged: it has Events past its head, Event %d", head.Seq)
+	}
+	return head, err
+}
+
+// scan ranges over keys and values that last until the next. It leaves its error in err.
+func scan(r pebble.Reader, from, before []byte, err *error) iter.Seq2[[]byte, []byte] {
+	return func(yield func(key, value []byte) bool) {
+		it, failure := r.NewIter(&pebble.IterOptions{LowerBound: from, UpperBound: before})
+		if failure == nil {
+			for it.First(); it.Valid(); it.Next() {
+				if value, failure := it.ValueAndErr(); failure != nil || !yield(it.Key(), value) {
+					break
+				}
+			}
+			failure = it.Close() // returns what stopped the iterator
+		}
+		if *err == nil {
+			*err = failure
+		}
+	}
+}
+
+// entries ranges over the stored State. It leaves its error in err.
+func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
+	return func(yield func(string, kernel.Value) bool) {
+		for key, data := range scan(r, []byte{stateSpace}, []byte{stateSpace + 1}, err) {
+			value, failure := kernel.Decode(data)
+			if failure != nil {
+				*err = fmt.Errorf("the stored State is damaged at %q: %w", key[1:], failure)
+			}
+			if failure != nil || !yield(string(key[1:]), value) {
+				return
+			}
+		}
+	}
+}
+
+// entry is an Event with its encoding.
+type entry struct {
+	event  kernel.Event
+	record []byte
+}
+
+// append stores Events with their State changes and ids in one synced batch, if
+// they extend the head. Only one goroutine may append.
+func (s *Store) append(group []*entry, digestKey []byte) error {
+	b := s.db.NewBatch()
+	defer b.Close()
+	head := s.head
+	// A Batch that is not indexed fails only when it is committed.
+	for _, e := range group {
+		a := &e.event.Action
+		if a.Seq != head.Seq+1 || e.event.Previous != head.Hash {
+			return fmt.Errorf("the Event %d does not extend the log's head, Event %d", a.Seq, head.Seq)
+		}
+		head = e.event.Head()
+		_ = b.Set(eventKey(a.Seq), e.record, nil)
+		if a.ID != "" {
+			_ = b.Set([]byte(idKey(a.Principal.Name, a.ID)), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
+		}
+		for _, c := range e.event.Changes {
+			if key := append([]byte{stateSpace}, c.Key...); c.Value.Exists() {
+				_ = b.Set(key, c.Value.Encode(), nil)
+			} else {
+				_ = b.Delete(key, nil)
+			}
+		}
+	}
+	if s.head.Seq == 0 {
+		_ = b.Set([]byte{keySpace}, digestKey, nil)
+	}
+	value := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(head.Seq)), uint64(head.Time))
+	_ = b.Set([]byte{headSpace}, append(value, head.Hash[:]...), nil)
+	if err := b.Commit(pebble.Sync); err != nil {
+		return err
+	}
+	s.head = head
+	return nil
+}
+
+// decided returns the Event that decided an id, or nil.
+func (s *Store) decided(key string) (*entry, error) {
+	value, err := get(s.db, []byte(key))
+	if value == nil {
+		return nil, err
+	}
+	seq, _ := binary.Uvarint(value)
+	e := new(entry)
+	if e.record, err = get(s.db, eventKey(int64(seq))); err == nil {
+		e.event, err = kernel.DecodeEvent(e.record)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading Event %d: %w", seq, err)
+	}
+	return e, nil
+}
+
+// Events returns the encoded Events from one seq to another, or the first
+// page of them. On damage it returns those before it, and then the error.
+func (s *Store) Events(from, to int64) (page [][]byte, err error) {
+	if from < 1 || to < from {
+		return nil, nil
+	}
+	size := 0
+	for _, record := range scan(s.db, eventKey(from), eventKey(to+1), &err) {
+		page = append(page, bytes.Clone(record))
+		if size += len(record); size >= pageSize {
+			break
+		}
+	}
+	if page != nil {
+		return page, nil
+	}
+	return nil, err
+}
+
+// Summary is what a store claims about itself, for replay to check.
+type Summary struct {
+	Head  kernel.Head
+	State kernel.Hash // the digest of the stored State
+}
+
+// Summary reads the head and the State as of one moment.
+func (s *Store) Summary() (sum Summary, err error) {
+	snapshot := s.db.NewSnapshot()
+	defer snapshot.Close()
+	if sum.Head, err = readHead(snapshot); err == nil {
+		sum.State = kernel.DigestState(entries(snapshot, &err))
+	}
+	return sum, err
+}

@@ -1,0 +1,103 @@
+package agentvector
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/agentvector/agentvector/internal/intake"
+	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// Policy says where a policy comes from. Set File or YAML, or neither for Vigil's defaults.
+type Policy struct {
+	// File is a YAML file, which the policy then protects from the agent.
+	File string
+	// YAML is the policy's text.
+	YAML string
+	// Workspace is the directory that the agent works in. It replaces the one
+	// that the policy names. With neither, it is the current directory, or for
+	// Kernel.ApplyPolicy the store's workspace.
+	Workspace string
+}
+
+// Validate returns the Policy's resolved workspace, or what is wrong with it,
+// each fault with its line.
+func (p Policy) Validate() (workspace string, err error) {
+	resolved, err := p.resolve("", "")
+	return resolved.Get("workspace").Text(), err
+}
+
+// Show returns the Policy as YAML, with its defaults filled in and its paths resolved.
+func (p Policy) Show() (string, error) {
+	resolved, err := p.resolve("", "")
+	if err != nil {
+		return "", err
+	}
+	return show(resolved)
+}
+
+func show(resolved kernel.Value) (string, error) {
+	text, err := policy.Show(resolved)
+	return string(text), err
+}
+
+func (p Policy) resolve(store, workspace string) (kernel.Value, error) {
+	src := policy.Source{File: p.File, Workspace: p.Workspace, Fallback: workspace, Store: store}
+	// Nobody means to hand over the whole home or disk by standing in it.
+	if here, err := os.Getwd(); err == nil && workspace == "" && here != "/" && here != paths.Home() {
+		src.Fallback = here
+	}
+	switch {
+	case p.File == "":
+		src.Text = []byte(cmp.Or(p.YAML, "domain: vigil"))
+	case p.YAML != "":
+		return kernel.Value{}, errors.New("a Policy has a File or YAML, not both")
+	default:
+		f, err := os.Open(p.File)
+		if err != nil {
+			return kernel.Value{}, err
+		}
+		defer f.Close()
+		if src.Text, err = io.ReadAll(io.LimitReader(f, policy.MaxSize+1)); err != nil {
+			return kernel.Value{}, err
+		}
+	}
+	return policy.Load(src)
+}
+
+// Policy returns the policy in force as YAML, defaults included.
+func (k *Kernel) Policy(ctx context.Context) (string, error) {
+	in, err := k.current(ctx)
+	if err != nil {
+		return "", err
+	}
+	return show(in.Policy)
+}
+
+// ApplyPolicy replaces the policy, as the Steward. Spending, approvals and halts carry over.
+func (k *Kernel) ApplyPolicy(ctx context.Context, p Policy) (Decision, error) {
+	in, err := k.current(ctx)
+	if err != nil {
+		return Decision{}, err
+	}
+	steward, err := k.steward()
+	if err != nil {
+		return Decision{}, err
+	}
+	dir := ""
+	if k.stored {
+		dir = k.dir
+	}
+	resolved, err := p.resolve(dir, in.Policy.Get("workspace").Text())
+	if err != nil {
+		return Decision{}, fmt.Errorf("the policy in force is unchanged:\n%w", err)
+	}
+	d, err := steward.submit(ctx, intake.Amendment(kernel.Steward, resolved))
+	return d, d.refusal(err)
+}

@@ -1,0 +1,130 @@
+package agentvector
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+)
+
+const (
+	// Status looks for maxNotices notices among the last noticeSpan Events.
+	noticeSpan = 1000
+	maxNotices = 10
+)
+
+// Entry is an Event of the log, as a person or a program reads it.
+type Entry struct {
+	Decision
+	Time      time.Time        `json:"time"`
+	Actor     string           `json:"actor"`
+	Principal kernel.Principal `json:"principal"`
+	Kind      string           `json:"kind"`
+	// Args are redacted, and Found holds the effects that intake resolved.
+	Args   kernel.Value `json:"args"`
+	Found  kernel.Value `json:"found"`
+	Labels kernel.Value `json:"labels"`
+}
+
+// EntryOf describes an Event, such as package replay yields.
+func EntryOf(e kernel.Event) Entry {
+	a := &e.Action
+	return Entry{decisionOf(&e), time.UnixMilli(a.Time).UTC(), a.Actor, a.Principal, a.Kind, a.Args, a.Found, a.Labels}
+}
+
+// Approval is an escalated action that waits for a Steward.
+type Approval struct {
+	// ID is what Approve and Reject take.
+	ID      string       `json:"id"`
+	Actor   string       `json:"actor"`
+	Kind    string       `json:"kind"`
+	Args    kernel.Value `json:"args"`
+	Found   kernel.Value `json:"found"`
+	Reasons []string     `json:"reasons"`
+	Asked   time.Time    `json:"asked"`
+	Expires time.Time    `json:"expires"`
+}
+
+// Approvals returns the approvals that wait for an answer, oldest first.
+func (k *Kernel) Approvals(ctx context.Context) ([]Approval, error) {
+	view, _, err := k.view(ctx, laws.ApprovalPrefix)
+	if err != nil {
+		return nil, err
+	}
+	var all []Approval
+	for _, open := range laws.Approvals(view) {
+		asked, err := k.entries(ctx, open.Seq, open.Seq)
+		if err != nil {
+			return nil, err
+		}
+		e := asked[0]
+		a := Approval{e.Approval, e.Actor, e.Kind, e.Args, e.Found, nil, e.Time, time.UnixMilli(open.Expires).UTC()}
+		wait, _ := laws.Wait(e.Verdicts)
+		for _, v := range e.Verdicts {
+			if v.Decision == Escalate && v != wait {
+				a.Reasons = append(a.Reasons, v.Reason())
+			}
+		}
+		all = append(all, a)
+	}
+	return all, nil
+}
+
+// Status is where a store stands.
+type Status struct {
+	Domain    string      `json:"domain"`
+	Workspace string      `json:"workspace"`
+	Events    int64       `json:"events"`
+	Head      kernel.Hash `json:"head"`
+	// Waiting counts the approvals that wait for an answer.
+	Waiting int                 `json:"waiting"`
+	Halts   []laws.Halt         `json:"halts"`
+	Budgets []laws.BudgetStatus `json:"budgets"`
+	Gauges  []laws.GaugeStatus  `json:"gauges"`
+	// Notices are the latest allowed actions that the Steward should hear of.
+	Notices []Entry `json:"notices"`
+}
+
+// Status returns where the store stands.
+func (k *Kernel) Status(ctx context.Context) (Status, error) {
+	view, head, err := k.view(ctx, laws.StatusPrefixes...)
+	if err != nil {
+		return Status{}, err
+	}
+	recent, err := k.entries(ctx, max(head.Seq-noticeSpan+1, 1), head.Seq)
+	if err != nil {
+		return Status{}, err
+	}
+	notices := slices.DeleteFunc(recent, func(e Entry) bool { return !e.Notify })
+	policy := view.Get(kernel.PolicyKey)
+	return Status{
+		Domain: policy.Get("domain").Text(), Workspace: policy.Get("workspace").Text(),
+		Events: head.Seq, Head: head.Hash, Waiting: len(laws.Approvals(view)),
+		Halts: laws.Halts(view), Budgets: laws.Budgets(view), Gauges: laws.Gauges(view),
+		Notices: notices[max(len(notices)-maxNotices, 0):],
+	}, nil
+}
+
+// entries reads a range of the log.
+func (s *store) entries(ctx context.Context, from, to int64) (all []Entry, err error) {
+	for from <= to {
+		page, err := s.backend.Events(ctx, from, to)
+		if err != nil {
+			return nil, err
+		}
+		if len(page) == 0 {
+			return nil, fmt.Errorf("the store is damaged: Event %d is missing; run avreplay verify", from)
+		}
+		for _, record := range page {
+			e, err := kernel.DecodeEvent(record)
+			if err != nil {
+				return nil, fmt.Errorf("the store is damaged at Event %d: %w; run avreplay verify", from, err)
+			}
+			all, from = append(all, EntryOf(e)), from+1
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,63 @@
+package agentvector
+
+import (
+	"context"
+
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+)
+
+// Approve lets the action that an approval is for run once, when it is proposed
+// again. Like the other methods of the Steward, it uses the key that Init left
+// in the store, and returns a *Refusal if the kernel denies it. The note may be empty.
+func (k *Kernel) Approve(ctx context.Context, approval, note string) (Decision, error) {
+	return k.command(ctx, laws.ApproveKind, Args{"approval": approval, "note": optional(note)})
+}
+
+// Reject denies the action that an approval is for, until the approval expires.
+// It also takes back an approval that has not been used.
+func (k *Kernel) Reject(ctx context.Context, approval, note string) (Decision, error) {
+	return k.command(ctx, laws.RejectKind, Args{"approval": approval, "note": optional(note)})
+}
+
+// Halt denies all that an actor proposes but receipts and readings, or all that
+// everyone does if the actor is empty.
+func (k *Kernel) Halt(ctx context.Context, actor, note string) (Decision, error) {
+	return k.command(ctx, laws.HaltKind, Args{"actor": optional(actor), "note": optional(note)})
+}
+
+// Resume lifts the Halt that was given the same actor.
+func (k *Kernel) Resume(ctx context.Context, actor, note string) (Decision, error) {
+	return k.command(ctx, laws.ResumeKind, Args{"actor": optional(actor), "note": optional(note)})
+}
+
+// Reset forgets a gauge's readings, or a budget's spending: one actor's, or all if the actor is empty.
+func (k *Kernel) Reset(ctx context.Context, name, actor string) (Decision, error) {
+	return k.command(ctx, laws.ResetKind, Args{"name": name, "actor": optional(actor)})
+}
+
+func optional(text string) any {
+	if text == "" {
+		return nil
+	}
+	return text
+}
+
+func (k *Kernel) command(ctx context.Context, kind string, args Args) (Decision, error) {
+	steward, err := k.steward()
+	if err != nil {
+		return Decision{}, err
+	}
+	d, err := steward.Propose(ctx, Proposal{Actor: kernel.Steward, Kind: kind, Args: args})
+	return d, d.refusal(err)
+}
+
+// steward returns the Kernel with a credential: its own, or else the Steward's key.
+func (k *Kernel) steward() (*Kernel, error) {
+	if k.token != "" {
+		return k, nil
+	}
+	key, err := ledger.StewardKey(k.files, k.dir)
+	return k.WithToken(key), err
+}
