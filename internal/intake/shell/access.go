@@ -40,6 +40,9 @@ func (sh shell) reach(op Op, name string, tree *Tree) []paths.Path {
 	case !known(name):
 		var found []paths.Path
 		matches, _ := sh.matches(escape(name))
+		if rest, ok := strings.CutPrefix(name, label+"/"); ok {
+			matches = append(matches, "/"+rest)
+		}
 		for _, match := range append(matches, sample(name)) {
 			found = append(found, sh.reach(op, match, tree)...)
 		}

@@ -266,3 +266,21 @@ func (c *call) compress() {
 		c.download(result)
 	}
 }
+
+// cpio takes the names of its files from its input.
+func (c *call) cpio() {
+	archive, _ := c.last("-F")
+	if _, remote := remoteHost(archive); remote || c.has("-i") && !c.has("-t") {
+		c.hazard(Unreadable)
+	}
+	if !c.has("-o", "-p") {
+		c.input(archive)
+		return
+	}
+	c.access(Write, archive, nil)
+	for _, name := range lines(c.stdin) {
+		if c.access(Read, name, nil); c.has("-p") && len(c.operands) > 0 {
+			c.access(Write, c.operands[0]+"/"+name, nil)
+		}
+	}
+}

@@ -129,7 +129,7 @@ func (sh shell) test(op, operand string) {
 		if !syntax.ValidName(operand) {
 			sh.hazard(Unreadable)
 		}
-	case len(op) == 2 && op[0] == '-' && strings.Contains("bcdefghkprsuwxGLNOS", op[1:]):
+	case len(op) == 2 && op[0] == '-' && among(op[1], "bcdefghkprsuwxGLNOS"):
 		sh.access(List, operand, nil)
 	}
 }

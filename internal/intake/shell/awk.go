@@ -110,13 +110,17 @@ func awkLiteralEnd(source string, start int) int {
 		case source[i] == '[' && source[start] == '/':
 			// Implementations differ on whether a slash in brackets ends the regexp.
 			end := bracketEnd(source, i)
-			if end < 0 || strings.Contains(source[i:end], "/") && (strings.Contains(source[end:], "system") || strings.ContainsAny(source[end:], "|<>")) {
+			if end < 0 || strings.Contains(source[i:end], "/") && (len(source) > maxPattern || reachesOut(source[i:])) {
 				return -1
 			}
 			i = end
 		}
 	}
 	return -1
+}
+
+func reachesOut(source string) bool {
+	return strings.ContainsAny(source, "|<>@") || strings.Contains(source, "system") || strings.Contains(source, "ARGV")
 }
 
 // awkEffects reports whether every command and file that the program uses is a plain string.
@@ -128,9 +132,10 @@ func (c *call) awkEffects(tokens []string) bool {
 		return tokens[i]
 	}
 	// literal is a string that is a whole expression, and so joins nothing.
-	literal := func(i int, neighbour string) (string, bool) {
+	literal := func(i int) (string, bool) {
 		text, err := strconv.Unquote(at(i))
-		return text, err == nil && at(i)[0] == '"' && known(text) && oneOf(neighbour, ";", "\n", "}", "{", ")", "(")
+		return text, err == nil && at(i)[0] == '"' && known(text) &&
+			oneOf(at(i-1), ";", "\n", "{", "(", "[", "|", "<", ">", ">>") && oneOf(at(i+1), ";", "\n", "}", ")", "]", "|")
 	}
 	understood := true
 	printing, reading, depth := false, false, 0
@@ -145,27 +150,27 @@ func (c *call) awkEffects(tokens []string) bool {
 		case oneOf(token, ";", "}") || token == "\n" && !oneOf(at(i-1), ",", "&&", "||", "?", ":", "\n"):
 			printing, reading = false, false
 		case token == "system":
-			text, ok = literal(i+2, at(i+3))
+			text, ok = literal(i + 2)
 			c.child(nil).eval(text)
 		case token == "|" && at(i+1) == "getline":
-			text, ok = literal(i-1, at(i-2))
+			text, ok = literal(i - 1)
 			c.child(nil).eval(text)
 		case token == "|":
-			text, ok = literal(i+1, at(i+2))
+			text, ok = literal(i + 1)
 			inner := c.child(nil)
 			inner.stdin = anything
 			inner.eval(text)
 		case oneOf(token, ">", ">>") && printing && depth == 0:
-			text, ok = literal(i+1, at(i+2))
+			text, ok = literal(i + 1)
 			ok = ok && !strings.HasPrefix(text, "/inet")
 			c.download(text)
 		case token == "<" && reading:
-			text, ok = literal(i+1, at(i+2))
+			text, ok = literal(i + 1)
 			ok = ok && !strings.HasPrefix(text, "/inet")
 			c.input(text)
 		case token == "ENVIRON":
-			if text, _ = literal(i+2, ";"); text == "" {
-				text = "-"
+			if text, ok = literal(i + 2); !ok {
+				text, ok = "-", true
 			}
 			c.printsVariable(text)
 		case oneOf(token, "@", "ARGV", "SYMTAB"):

@@ -35,11 +35,11 @@ func (c *call) target(word string) {
 	c.mention(value)
 }
 
-// searchPath is a list of directories in which programs or libraries are looked for.
-func (c *call) searchPath(list string) {
+// searched is a list of directories in which programs or libraries are looked for.
+func (c *call) searched(list string) {
 	for _, dir := range strings.Split(list, ":") {
 		tools, _ := strings.CutPrefix(dir, c.env.Home+"/")
-		if oneOf(dir, systemPath, inherited) || programFolder(path.Clean(dir)) ||
+		if dir == searchPath || programFolder(path.Clean(dir)) ||
 			tools != dir && oneOf(path.Clean(tools), "go/bin", ".cargo/bin", ".local/bin", ".bun/bin", ".deno/bin") {
 			continue
 		}

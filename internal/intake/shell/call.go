@@ -102,7 +102,7 @@ func (c *call) perform() {
 	c.prints = c.output()
 	c.applyOperands()
 	if p.Contacts != "" && !slices.ContainsFunc(c.options, func(o option) bool { return slices.Contains(o.roles, "registry") }) {
-		c.contact(p.Contacts, c.marked("send"))
+		c.contact(p.Contacts, c.sends())
 	}
 	if c.marked("builds") {
 		c.runs(".")
@@ -232,7 +232,7 @@ func (c *call) output() string {
 	case "name":
 		return label + "\n"
 	case "lines":
-		if len(c.operands) == 0 && c.listsMembers(c.stdin) {
+		if len(c.operands) == 0 && c.listsNames(c.stdin) {
 			return c.stdin
 		}
 	}

@@ -128,13 +128,12 @@ func (c *call) take(source string, moves bool) []paths.Path {
 	if tree != nil {
 		tree.Skip = c.excluded(c.values("--exclude"), c.has("--include"))
 	}
-	if !moves {
-		c.access(Read, source, tree)
-	} else if known(source) {
-		c.place(Read, source, tree, false)
-		c.access(Delete, source, tree)
+	if moves && known(source) {
+		c.place(Read, source, tree, false) // a link moves, not what it points to
 	} else {
 		c.access(Read, source, tree)
+	}
+	if moves {
 		c.access(Delete, source, tree)
 	}
 	found, _ := c.resolve(source, false)
@@ -158,12 +157,12 @@ func (c *call) putAt(p placement, sources []paths.Path) {
 		dests = append(dests, c.place(Write, p.dest, nil, false)...) // a link there may be replaced
 	}
 	for _, source := range sources {
-		if may, _ := c.isDir(source); may && c.tree() != nil {
+		if may, _ := c.isDir(source); may && c.tree() != nil && !slices.ContainsFunc(dests, func(d paths.Path) bool { return d.Real == source.Real }) {
 			c.reach(Write, p.dest, &Tree{From: source.Real, Skip: c.excluded(c.values("--exclude"), c.has("--include")), Follow: c.marked("follow")})
 			c.carryNewFiles(source.Real, p.dest)
 		}
 		for _, dest := range dests {
-			if dest.Real != source.Real && c.spend(len(c.copies[dest.Real])) && !slices.Contains(c.copies[dest.Real], source.Real) {
+			if !within(dest.Real, source.Real) && c.spend(len(c.copies[dest.Real])) && !slices.Contains(c.copies[dest.Real], source.Real) {
 				c.copies[dest.Real] = append(c.copies[dest.Real], source.Real)
 			}
 		}
@@ -191,51 +190,12 @@ func (c *call) carryNewFiles(source, dest string) {
 			c.reach(Write, dest, &Tree{From: first})
 		}
 	}
-	for _, name := range slices.Clone(c.below[source]) {
-		if c.spend(1) && len(dest) < maxPattern {
-			c.access(Write, dest+"/"+name, nil)
+	for _, name := range c.below[source] {
+		if c.spendOn(dest) {
+			c.reach(Write, dest+"/"+name, nil)
 			c.carryNewFiles(source+"/"+name, dest+"/"+name)
 		}
 	}
-}
-
-// link follows ln. A hard link gives a file a second name, free of any rule about the first.
-func (c *call) link() {
-	if len(c.operands) == 1 && !c.has("--target-directory") {
-		c.operands = append(c.operands, ".")
-	}
-	for _, p := range c.placements() {
-		var made []paths.Path
-		if known(p.dest) {
-			made = c.place(Write, p.dest, nil, false)
-		} else {
-			made = c.reach(Write, p.dest, nil)
-		}
-		if !c.has("--symbolic") {
-			c.access(Read, p.source, c.tree())
-			c.access(Write, p.source, c.tree())
-			continue
-		}
-		if c.tree() != nil {
-			c.hazard(Unreadable) // a link for every file below
-		}
-		for _, at := range made {
-			c.symlink(at.Real, p.source)
-		}
-	}
-}
-
-func (c *call) symlink(at, target string) {
-	if c.has("--relative") && !path.IsAbs(target) {
-		target = c.dir + "/" + target
-	}
-	if path.IsAbs(target) {
-		c.access(List, target, nil)
-	} else {
-		c.access(List, path.Dir(at)+"/"+target, nil)
-	}
-	c.create(at)
-	c.addLink(at, target)
 }
 
 func (c *call) dd() {
@@ -254,11 +214,17 @@ func (c *call) dd() {
 
 // rename follows a plain s/old/new/. Any other expression is Perl.
 func (c *call) rename() {
-	if len(c.operands) < 2 {
-		c.hazard(Unreadable)
+	if len(c.operands) == 0 {
 		return
 	}
 	change, files := renaming(c.operands)
+	if len(files) == 0 {
+		files = lines(c.stdin)
+	}
+	if change == nil {
+		c.hazard(Unreadable)
+		change = unknowable
+	}
 	for _, name := range files {
 		c.access(Read, name, &Tree{})
 		c.access(Delete, name, &Tree{})
@@ -270,11 +236,11 @@ func renaming(operands []string) (change func(string) string, files []string) {
 	parts := strings.Split(operands[0], "/")
 	if len(parts) != 4 || parts[0] != "s" || !oneOf(parts[3], "", "g") || !known(operands[0]) ||
 		strings.ContainsAny(parts[2], `$@\`) || strings.Contains(parts[1], "@") || len(operands[0]) > maxPattern {
-		return unknowable, operands[1:]
+		return nil, operands[1:]
 	}
 	re, err := regexp.Compile(parts[1])
 	if err != nil || strings.Contains(strings.TrimSuffix(parts[1], "$"), "$") {
-		return unknowable, operands[1:]
+		return nil, operands[1:]
 	}
 	return func(name string) string { return replace(re, name, parts[2], parts[3] == "g") }, operands[1:]
 }

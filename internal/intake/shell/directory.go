@@ -1,14 +1,20 @@
 package shell
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
 	"syscall"
 )
 
-// searchable is X_OK, the permission to enter a directory.
-const searchable = 1
+// The permissions that access(2) can test.
+const (
+	searchable = 1
+	writable   = 2
+)
 
 func (sh shell) cd(args []string) []state {
 	flags, args := sh.builtinFlags(args, "")
@@ -28,6 +34,15 @@ func (sh shell) cd(args []string) []state {
 
 // enter changes directory. Unless that is sure to work, the shell may stay where it is.
 func (sh shell) enter(target string, physically bool) []state {
+	if strings.Contains(target, member) && !wild(target) {
+		if names, ok := sh.instances(target); ok {
+			var states []state
+			for _, name := range names {
+				states = sh.merge(append(states, sh.enter(name, physically)...))
+			}
+			return states
+		}
+	}
 	stay := sh.with(failed)
 	sh.access(List, target, nil)
 	spelled := target
@@ -48,7 +63,7 @@ func (sh shell) enter(target string, physically bool) []state {
 		}
 		for _, p := range found {
 			_, must := sh.isDir(p)
-			sure = must && len(found) == 1 && (p.Info == nil || syscall.Access(p.Real, searchable) == nil)
+			sure = must && !sh.locked && len(found) == 1 && (p.Info == nil || syscall.Access(p.Real, searchable) == nil)
 			pwd := p.Real
 			if path.IsAbs(name) && !physically && name == path.Clean(name) {
 				pwd = name
@@ -118,4 +133,29 @@ func (sh shell) popd(args []string) []state {
 func (sh shell) lost() []state {
 	sh.stack = []string{several}
 	return []state{sh.movedTo(anything, anything).with(either)}
+}
+
+func (c *call) mkdir() {
+	for _, name := range c.operands {
+		found := c.reach(Write, name, nil)
+		if len(found) == 1 && known(name) && !c.has("-m") && len(c.dirs) < maxStates && !slices.Contains(c.dirs, found[0].Real) && c.canMake(found[0].Real) {
+			c.dirs = append(slices.Clip(c.dirs), found[0].Real)
+		}
+		for _, p := range found {
+			c.create(p.Real).dir = true
+		}
+	}
+}
+
+// canMake reports whether mkdir is sure to leave a directory at a real location.
+func (c *call) canMake(at string) bool {
+	for up := at; c.visit(1); up = path.Dir(up) {
+		if info, err := os.Lstat(up); !errors.Is(err, fs.ErrNotExist) {
+			return err == nil && info.IsDir() && (up == path.Dir(at) || c.has("-p")) && syscall.Access(up, searchable|writable) == nil
+		}
+		if file := c.made[up]; file != nil && (!file.dir || file.edited) {
+			return false
+		}
+	}
+	return false
 }

@@ -1,14 +1,12 @@
 package shell
 
 import (
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"os/user"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
@@ -22,9 +20,11 @@ type disk struct {
 	copies  map[string][]string // the sources of what was copied or moved to a place
 	made    map[string]*madeFile
 	below   map[string][]string // the names made in each directory
-	altered map[string]bool     // deleted, moved away or locked
+	altered map[string]bool     // deleted or moved away
 	inputs  map[string][]string // the files opened for reading on each descriptor
 	pipes   map[string]string   // what each process substitution yields
+
+	locked bool // a permission may have been taken away
 
 	listings          map[string][]entry
 	visits, bytesRead int
@@ -190,7 +190,8 @@ func (sh shell) entries(dir string) []entry {
 	if !sh.spend(len(all)) {
 		return nil
 	}
-	return all
+	slices.SortStableFunc(all, func(x, y entry) int { return strings.Compare(x.name, y.name) })
+	return slices.Compact(all)
 }
 
 func (a *analysis) listing(dir string) []entry {
@@ -207,7 +208,6 @@ func (a *analysis) listing(dir string) []entry {
 			listed = append(listed, entry{e.Name(), e.IsDir(), e.Type()&fs.ModeSymlink != 0})
 		}
 	}
-	slices.SortFunc(listed, func(x, y entry) int { return strings.Compare(x.name, y.name) })
 	a.listings[dir] = listed
 	return listed
 }
@@ -220,13 +220,13 @@ func (sh shell) exists(name string) bool {
 }
 
 // isDir reports whether a place may be a directory, and whether it must be one.
-func (a *analysis) isDir(p paths.Path) (may, must bool) {
-	file := a.made[p.Real]
-	must = p.Info != nil && p.Info.IsDir() || file != nil && file.dir && file.certain
+func (sh shell) isDir(p paths.Path) (may, must bool) {
+	file := sh.made[p.Real]
+	must = p.Info != nil && p.Info.IsDir() || file != nil && file.dir && file.certain || slices.Contains(sh.dirs, p.Real)
 	may = must || file != nil && file.dir
-	for up := p.Real; up != "/" && a.spendOn(up); up = path.Dir(up) {
-		may = may || len(a.copies[up]) > 0 && a.copiedDir(up, p.Real)
-		must = must && !a.altered[up]
+	for up := p.Real; up != "/" && sh.spendOn(up); up = path.Dir(up) {
+		may = may || sh.copiedDir(up, p.Real)
+		must = must && !sh.altered[up]
 	}
 	return may, must
 }
@@ -237,107 +237,6 @@ func (a *analysis) copiedDir(copied, at string) bool {
 		info, err := os.Stat(source)
 		return a.visit(1) && err == nil && info.IsDir() || a.made[source] != nil && a.made[source].dir
 	})
-}
-
-// openRegular opens a real path if it is a regular file: a FIFO or a device could hang.
-func (a *analysis) openRegular(at string) (*os.File, int64) {
-	if info, err := os.Stat(at); !a.visit(1) || err != nil || !info.Mode().IsRegular() || strings.HasPrefix(at, "/proc/") {
-		return nil, 0
-	}
-	f, err := os.OpenFile(at, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, 0
-	}
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		f.Close()
-		return nil, 0
-	}
-	return f, info.Size()
-}
-
-func (a *analysis) readFile(at string) (text string, ok bool) {
-	f, size := a.openRegular(at)
-	if f == nil {
-		return "", false
-	}
-	defer f.Close()
-	if size > int64(maxFileBytes-a.bytesRead) {
-		return "", false
-	}
-	a.bytesRead += int(size)
-	data, err := io.ReadAll(io.LimitReader(f, size))
-	return string(data), err == nil
-}
-
-// contentOf is the value that reading a name yields.
-func (sh shell) contentOf(name string) string {
-	if text, ok := sh.pipes[name]; ok {
-		return text
-	}
-	switch name {
-	case "-", "/dev/stdin", "/dev/fd/0":
-		return sh.stdin
-	case "/dev/null":
-		return ""
-	}
-	found, ok := sh.resolve(name, true)
-	if !ok || len(found) != 1 {
-		return anything
-	}
-	key := "content" + found[0].Real
-	if sh.memo[key] == "" {
-		sh.memo[key] = numbered(content, len(sh.files))
-		sh.files = append(sh.files, found[0].Real)
-	}
-	return sh.memo[key]
-}
-
-// fileOf returns the real path of the file whose content a value is.
-func (a *analysis) fileOf(value string) (string, bool) {
-	if n, ok := numberOf(value, content); ok && n < len(a.files) {
-		return a.files[n], true
-	}
-	return "", false
-}
-
-// store notes the text that may now be in a file.
-func (sh shell) store(name, text string, appends bool) {
-	found, _ := sh.resolve(sample(name), true)
-	for _, p := range found {
-		file := sh.create(p.Real)
-		sh.spend(len(file.texts))
-		// What is appended joins text that is not followed.
-		if file.edited = file.edited || appends; !slices.Contains(file.texts, text) {
-			file.texts = append(file.texts, text)
-		}
-	}
-}
-
-// pipeWith names a process substitution that yields text.
-func (a *analysis) pipeWith(text string) string {
-	key := "pipe" + text
-	if a.spendOn(text); a.memo[key] == "" {
-		a.memo[key] = "/dev/fd/" + strconv.Itoa(63+len(a.memo))
-	}
-	a.pipes[a.memo[key]] = text
-	return a.memo[key]
-}
-
-func (a *analysis) noteInput(fd, at string) {
-	if a.spend(len(a.inputs[fd])) && !slices.Contains(a.inputs[fd], at) {
-		a.inputs[fd] = append(a.inputs[fd], at)
-	}
-}
-
-// duplicate follows fd<&source.
-func (a *analysis) duplicate(fd, source string) {
-	if !known(source) {
-		a.noteInput(fd, anything)
-	}
-	for _, at := range a.inputs[source] {
-		a.noteInput(fd, at)
-	}
 }
 
 func (a *analysis) homeOf(name string) string {

@@ -178,11 +178,7 @@ func (e *expansion) quoted(parts []syntax.WordPart, escapable string) {
 		case *syntax.DblQuoted:
 			e.quoted(part.Parts, escapable)
 		case *syntax.SglQuoted:
-			// In "${name:-'…'}" the quotes are text, and what they hold is expanded.
-			if strings.ContainsAny(part.Value, "$`") {
-				e.sh.hazard(Unreadable)
-			}
-			e.add("'"+part.Value+"'", true)
+			e.add("'"+part.Value+"'", true) // as in "${name:-'…'}"
 		default:
 			e.dynamic(part, true)
 		}
@@ -273,7 +269,7 @@ func (e *expansion) split(text string) {
 			return
 		}
 		e.add(text[:at], false)
-		e.begun = e.begun || !strings.Contains(defaultIFS, text[at:at+1])
+		e.begun = e.begun || !among(text[at], defaultIFS)
 		e.end()
 		text = text[at+1:]
 	}
@@ -283,7 +279,7 @@ func (e *expansion) split(text string) {
 func unescape(text, escapable string) string {
 	var plain strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && strings.IndexByte(escapable, text[i+1]) >= 0 {
+		if text[i] == '\\' && i+1 < len(text) && among(text[i+1], escapable) {
 			i++
 		}
 		plain.WriteByte(text[i])

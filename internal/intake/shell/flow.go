@@ -10,6 +10,9 @@ import (
 // A statement that no state reaches is judged all the same, in case it does run.
 func (sh shell) run(from []state, stmts ...*syntax.Stmt) []state {
 	for _, stmt := range stmts {
+		if !sh.spend(0) {
+			break
+		}
 		var next []state
 		reached := false
 		for _, st := range from {
@@ -41,7 +44,7 @@ func (sh shell) stmt(stmt *syntax.Stmt) []state {
 	sh = sh.at(stmt)
 	sh.command, sh.invocation = nil, ""
 	if stmt.Background {
-		sh.background = true
+		sh.background, sh.piped = true, false
 		sh.subshell().redirected(stmt)
 		sh.print(anything)
 		return sh.only(either)
@@ -63,6 +66,9 @@ func (sh shell) fireTraps() {
 	traps := sh.traps
 	sh.traps, sh.jump = nil, running
 	for _, t := range traps {
+		if !sh.spend(1) {
+			return
+		}
 		sh.piece = t.piece
 		sh.eval(t.code)
 	}
@@ -244,9 +250,9 @@ func (sh shell) caseClause(node *syntax.CaseClause) []state {
 	var done, falling []state
 	exhaustive := false
 	for _, item := range node.Items {
-		for _, pattern := range item.Patterns {
-			sh.text(pattern)
-			exhaustive = exhaustive || pattern.Lit() == "*"
+		for _, glob := range item.Patterns {
+			sh.text(glob)
+			exhaustive = exhaustive || glob.Lit() == "*"
 		}
 		after := sh.run(sh.merge(append(sh.only(either), falling...)), item.Stmts...)
 		if done = sh.merge(append(done, after...)); item.Op != syntax.Break {

@@ -29,7 +29,7 @@ func (c *call) revision(word string) {
 			}
 		}
 	} else if c.plainlyPath(word) && !strings.Contains(word, label) || c.dashes >= 0 && slices.Contains(c.operands[min(c.dashes, len(c.operands)):], word) {
-		c.access(Read, word, nil)
+		c.access(Read, word, c.tree())
 	}
 }
 
@@ -232,7 +232,7 @@ func (c *call) gitRevParse() {
 		if repo.dir != "" && len(c.operands) == 0 {
 			c.prints = repo.top + "\n"
 		}
-	case len(c.operands) == 1 && !strings.ContainsAny(c.operands[0], "/.:") && known(c.operands[0]):
+	case len(c.operands) == 1 && !strings.ContainsAny(c.operands[0], "/.:") && known(c.operands[0]) && !slices.ContainsFunc(c.args, echoed):
 		c.prints = label + "\n"
 	}
 }
@@ -254,4 +254,10 @@ func (c *call) gitRemove() {
 			c.access(Delete, word, nil)
 		}
 	}
+}
+
+// echoed reports whether rev-parse may print a flag back, as it does those it does not know.
+func echoed(word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	return strings.HasPrefix(word, "-") && !oneOf(name, "-C", "--short", "--abbrev-ref", "--verify", "--quiet", "-q")
 }

@@ -18,7 +18,7 @@ func escape(text string) string {
 	}
 	var escaped strings.Builder
 	for i := range len(text) {
-		if strings.IndexByte(patternSpecials, text[i]) >= 0 {
+		if among(text[i], patternSpecials) {
 			escaped.WriteByte('\\')
 		}
 		escaped.WriteByte(text[i])

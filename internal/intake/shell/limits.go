@@ -17,9 +17,9 @@ const (
 	MaxWords = 4096
 	// MaxSteps bounds the work on one command to a fraction of a second. A step
 	// is a statement, a word, a variable copied, or bytesPerStep of text.
-	MaxSteps = 1 << 20
+	MaxSteps = 500_000
 	// MaxDiskEntries is how many names may be looked up or listed.
-	MaxDiskEntries = 200_000
+	MaxDiskEntries = 100_000
 	// MaxEffects is how many Commands, how many Accesses and how many Contacts a
 	// Report holds. Each becomes part of a stored Event.
 	MaxEffects = 4096

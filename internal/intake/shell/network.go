@@ -190,3 +190,10 @@ func (c *call) lookupName(word string) {
 		c.host(word)
 	}
 }
+
+// endpoint is a path within a service, or a whole URL.
+func (c *call) endpoint(word string) {
+	if strings.Contains(word, "://") || mayBeOption(word) {
+		c.url(word)
+	}
+}

@@ -151,14 +151,6 @@ func (c *call) mktemp() {
 	}
 }
 
-func (c *call) mkdir() {
-	for _, name := range c.operands {
-		for _, p := range c.reach(Write, name, nil) {
-			c.create(p.Real).dir = true
-		}
-	}
-}
-
 // date keeps the literal text of a format, and leaves a hole for each field.
 func (c *call) date() {
 	if len(c.operands) == 0 {
@@ -180,11 +172,11 @@ func (c *call) date() {
 			return
 		}
 		switch layout = rest[1:]; {
-		case strings.Contains("CdGgHIjMmNSsuUVwWyY", rest[:1]):
+		case among(rest[0], "CdGgHIjMmNSsuUVwWyY"):
 			out.WriteString(digits)
-		case strings.Contains("FRT", rest[:1]):
+		case among(rest[0], "FRT"):
 			out.WriteString(digits + "-" + digits)
-		case strings.Contains("aAbBhpzZ", rest[:1]):
+		case among(rest[0], "aAbBhpzZ"):
 			out.WriteString(label)
 		default:
 			return
@@ -266,4 +258,20 @@ func (c *call) id() {
 	if c.has("-u") {
 		c.prints = label + "\n"
 	}
+}
+
+// which knows a program that is in the system's folders.
+func (c *call) which() {
+	if len(c.args) == 1 {
+		c.prints = c.pathOf(c.args[0])
+	}
+}
+
+func (sh shell) pathOf(name string) string {
+	for _, dir := range []string{"/usr/local/bin/", "/usr/bin/", "/bin/"} {
+		if known(name) && !strings.Contains(name, "/") && sh.value("PATH") == searchPath && sh.exists(dir+name) {
+			return dir + name + "\n"
+		}
+	}
+	return anything
 }

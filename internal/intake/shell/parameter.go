@@ -19,6 +19,9 @@ func (e *expansion) parameter(node *syntax.ParamExp, quoted bool) {
 		return
 	}
 	values, form := sh.selected(node)
+	for _, value := range values {
+		sh.spendOn(value)
+	}
 	switch {
 	case node.Length:
 		values, form = []string{digits}, ""
@@ -54,6 +57,7 @@ func (sh *shell) selected(node *syntax.ParamExp) (values []string, form string) 
 		return sh.args, name
 	}
 	if n, err := strconv.Atoi(name); err == nil && n > 0 {
+		sh.spend(min(n, len(sh.args)) / 4)
 		return element(sh.args, strconv.Itoa(n-1)), ""
 	}
 	values = sh.lookup(name).values
@@ -66,6 +70,7 @@ func (sh *shell) selected(node *syntax.ParamExp) (values []string, form string) 
 		}
 		return values, word.Lit()
 	}
+	sh.spend(len(values) / 4)
 	return element(values, sh.arithmetic(node.Index)), ""
 }
 
@@ -103,7 +108,13 @@ func (e *expansion) fallback(node *syntax.ParamExp, values []string, quoted bool
 	value := strings.Join(values, " ")
 	missing := len(values) == 0 || value == "" && op[0] == ':'
 	kind := op[len(op)-1]
+	// Between double quotes, single ones are text, and what they hold is expanded.
+	if quoted && word != nil && slices.ContainsFunc(word.Parts, hidesExpansion) {
+		sh.hazard(Unreadable)
+	}
 	switch {
+	case oneOf(value, inherited, searchPath) && word == nil:
+		return false
 	case wild(value):
 		result := blur(sh.text(word))
 		if kind != '+' {
@@ -128,6 +139,11 @@ func (e *expansion) fallback(node *syntax.ParamExp, values []string, quoted bool
 		e.word(word.Parts, true)
 	}
 	return true
+}
+
+func hidesExpansion(part syntax.WordPart) bool {
+	text, ok := part.(*syntax.SglQuoted)
+	return ok && (text.Dollar || strings.ContainsAny(text.Value, "$`"))
 }
 
 func (sh *shell) slice(node *syntax.ParamExp, values []string, list bool) []string {

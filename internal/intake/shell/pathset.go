@@ -72,7 +72,12 @@ func (sh shell) derive(set *pathSet, change func(string) string) string {
 
 // listsMembers reports whether a stream holds nothing but lines of paths from sets.
 func (a *analysis) listsMembers(stream string) bool {
-	return a.spendOn(stream) && stream != "" && !slices.ContainsFunc(lines(stream), func(line string) bool { return a.setOf(line) == nil })
+	return strings.HasPrefix(stream, member) && a.spendOn(stream) && !slices.ContainsFunc(lines(stream), func(line string) bool { return a.setOf(line) == nil })
+}
+
+// listsNames reports whether any choice of a stream's lines is described by the stream itself.
+func (a *analysis) listsNames(stream string) bool {
+	return oneOf(stream, label+"\n", digits+"\n") || a.listsMembers(stream)
 }
 
 // reachMembers records an operation on a word that holds members of sets. A bare
@@ -98,7 +103,7 @@ func (sh shell) reachMembers(op Op, name string, tree *Tree) []paths.Path {
 func (set *pathSet) tree(op Op, inner *Tree) *Tree {
 	tree := &Tree{Follow: set.through || set.follow && op != Delete, Shows: set.shows}
 	if inner == nil {
-		tree.Skip = func(rel string, dir bool) bool { return !set.has(rel, dir) && (!dir || set.prune(rel)) }
+		tree.Skip = set.skips
 		return tree
 	}
 	if tree.Follow = tree.Follow || inner.Follow; inner.Shows != nil {
@@ -110,9 +115,17 @@ func (set *pathSet) tree(op Op, inner *Tree) *Tree {
 				return false
 			}
 		}
-		return !set.has(rel, dir) && (!dir || set.prune(rel))
+		return set.skips(rel, dir)
 	}
 	return tree
+}
+
+func (set *pathSet) skips(rel string, dir bool) bool {
+	// A directory can be a member and yet hold none.
+	if parent := path.Dir(rel); parent != "." && set.prune(parent) {
+		return true
+	}
+	return !set.has(rel, dir) && (!dir || set.prune(rel))
 }
 
 // instances lists what a word becomes for each file of the one set that it draws on.
@@ -134,10 +147,10 @@ func (sh shell) instances(word string) (names []string, ok bool) {
 	files := sh.members(origin)
 	if len(files) == 0 {
 		// Something else may yet make files there, so the place is still judged.
-		files = []string{origin.root + "*"}
+		files = []string{origin.root + "_"}
 	}
 	for _, file := range files {
-		if !sh.spend(len(file)) {
+		if !sh.spend(len(file) + len(word)/bytesPerStep) {
 			return nil, false
 		}
 		names = append(names, fill(word, func(hole string) string {

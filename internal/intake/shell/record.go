@@ -3,6 +3,7 @@ package shell
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -46,13 +47,14 @@ func (r *recorder) commandFor(key string, command Command) *Command {
 
 // begin records that a program or builtin runs, and makes it the current one.
 func (sh *shell) begin(name string, args []string, builtin bool) {
+	sh.spend(4)
 	command := Command{Builtin: builtin}
-	key := []string{"command", fmt.Sprint(builtin)}
+	key := []string{"command", strconv.FormatBool(builtin)}
 	for _, word := range append([]string{name}, args...) {
 		sh.spendOn(word)
 		text := fill(word, func(string) string { return "*" })
 		command.Words = append(command.Words, Word{Text: text, Unknown: !known(word)})
-		key = append(key, text, fmt.Sprint(known(word)))
+		key = append(key, text, strconv.FormatBool(known(word)))
 	}
 	sh.command = sh.commandFor(strings.Join(key, "\x00"), command)
 	sh.invocation = name + "\x00" + strings.Join(args, "\x00\x00")
@@ -89,7 +91,7 @@ func (sh shell) recordContact(contact Contact) {
 func (sh shell) recordAccess(access Access) {
 	key := append([]string{"access", string(access.Op), access.Path.Real}, access.Path.Via...)
 	if tree := access.Tree; tree != nil {
-		key = append(append(key, fmt.Sprint(tree.Follow), tree.From), tree.Names...)
+		key = append(append(key, strconv.FormatBool(tree.Follow), tree.From), tree.Names...)
 		if tree.Skip != nil || tree.Shows != nil {
 			// Functions cannot be compared, but equal words make equal ones.
 			key = append(key, sh.invocation, sh.piece)

@@ -21,6 +21,12 @@ func (sh shell) redirected(stmt *syntax.Stmt) []state {
 	if len(stmt.Redirs) == 0 {
 		return sh.compound(stmt.Cmd)
 	}
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok && len(call.Args) == 0 {
+		// With no command, Bash assigns first.
+		for _, st := range sh.simple(call) {
+			sh.in(st).redirected(&syntax.Stmt{Redirs: stmt.Redirs})
+		}
+	}
 	outer := sh.state
 	var r redirection
 	for _, redirect := range stmt.Redirs {
@@ -35,7 +41,7 @@ func (sh shell) redirected(stmt *syntax.Stmt) []state {
 	}
 	lasting := isExec(stmt.Cmd)
 	for i := range states {
-		st := &states[i]
+		st := sh.in(states[i])
 		if r.input && !lasting {
 			st.stdin = outer.stdin
 		}
@@ -45,6 +51,7 @@ func (sh shell) redirected(stmt *syntax.Stmt) []state {
 		if r.mayLeak || lasting {
 			st.print(anything)
 		}
+		states[i] = st.state
 	}
 	if !r.mayFail {
 		return states

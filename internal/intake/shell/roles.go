@@ -43,6 +43,7 @@ func (c *call) mode(mode string) {
 	if bits, err := strconv.ParseUint(strings.TrimLeft(mode, "+="), 8, 32); err == nil && bits&0o6000 != 0 {
 		c.hazard(Privilege)
 	}
+	c.locked = c.locked || strings.ContainsAny(mode, "-=") || numeric(mode) && !strings.HasPrefix(strings.TrimPrefix(mode, "0"), "7")
 	adding := false
 	for _, r := range mode {
 		if strings.ContainsRune("+-=,", r) {
@@ -134,3 +135,27 @@ func (c *call) diff() {
 		c.access(Read, unlessDash(name), tree)
 	}
 }
+
+// mask follows umask, after which a new directory may be closed to its maker.
+func (c *call) mask(string) { c.locked = true }
+
+// media is a file for a tool that also takes "format:name", URLs and "@list".
+func (c *call) media(op Op, name string) {
+	if before, _, ok := strings.Cut(name, ":"); ok && !numeric(before) && !oneOf(before, "pipe", "xc") || strings.HasPrefix(name, "@") || strings.HasPrefix(name, "|") {
+		c.hazard(Unreadable)
+	}
+	name, _, _ = strings.Cut(name, "[")
+	if c.access(op, unlessDash(name), nil); c.marked("in-place") {
+		c.access(Write, unlessDash(name), nil)
+	}
+}
+
+// rm destroys when it is recursive, even if its operands come to nothing.
+func (c *call) rm() {
+	if c.marked("recursive") {
+		c.hazard(Destroy)
+	}
+}
+
+// chmod covers a mode that looks like a flag, such as -x.
+func (c *call) chmod() { c.locked = c.locked || c.marked("supplies") }

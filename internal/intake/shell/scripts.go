@@ -15,7 +15,7 @@ func (c *call) script(name string, args []string, isShell bool) {
 		c.consumes = true
 		text := c.contentOf(name)
 		file, ok := c.fileOf(text)
-		if !ok {
+		if !ok || c.piped {
 			c.code(text, args, isShell)
 			return
 		}
@@ -33,7 +33,7 @@ func (c *call) script(name string, args []string, isShell bool) {
 func (a *analysis) written(at string) []string {
 	var texts []string
 	for _, source := range append([]string{at}, a.copies[at]...) {
-		if file := a.made[source]; file != nil && len(file.texts) > 0 {
+		if file := a.made[source]; a.spend(1) && file != nil && len(file.texts) > 0 {
 			if texts = append(texts, file.texts...); file.edited {
 				// Only parts of the file are known, so they are judged apart and together.
 				texts = append(texts, bounded(strings.Join(file.texts, "")))
@@ -82,7 +82,7 @@ func (c *call) subshellProgram() {
 	inline, fromInput, check := false, false, false
 	var names []string
 	args := c.args
-	for len(args) > 0 && len(args[0]) > 1 && strings.ContainsRune("-+", rune(args[0][0])) {
+	for len(args) > 0 && len(args[0]) > 1 && among(args[0][0], "-+") {
 		word := args[0]
 		if args = args[1:]; word == "--" {
 			break

@@ -12,14 +12,6 @@ import (
 // maxFilters bounds the globs of one search, each of which is tried on every file.
 const maxFilters = 64
 
-type dialect int
-
-const (
-	basic dialect = iota
-	extended
-	fixed
-)
-
 // search is what grep and its kin look for, and where.
 type search struct {
 	files     []string
@@ -114,7 +106,7 @@ var fileTypes = map[string]string{
 // searchIn records a search's reads, and what it prints.
 func (c *call) searchIn(s search) {
 	var shows func([]byte) bool
-	if s.expr != nil {
+	if s.expr != nil && !c.has("--files-without-match") {
 		shows = s.expr.Match
 	}
 	if len(s.files) == 0 && !s.recursive {
@@ -148,7 +140,7 @@ func (c *call) searchIn(s search) {
 			listing += name + "\n"
 		}
 	}
-	if c.has("--files-with-matches", "--files") && !c.marked("alters") {
+	if c.has("--files-with-matches", "--files-without-match", "--files") && !c.marked("alters") {
 		c.prints = listing
 	} else if c.has("--count") && len(s.files) == 1 && !s.recursive && !plural(s.files[0]) && !c.has("--with-filename") {
 		c.prints = digits + "\n"
@@ -168,12 +160,12 @@ func (c *call) filtered(expr *regexp.Regexp) string {
 	if c.has("--count") {
 		return digits + "\n"
 	}
-	if c.marked("alters") || c.has("--files-with-matches") || !c.listsMembers(c.stdin) {
+	if c.marked("alters") || c.has("--files-with-matches", "--files-without-match") || !c.listsNames(c.stdin) {
 		return anything
 	}
 	var out strings.Builder
 	for _, line := range lines(c.stdin) {
-		if set := c.setOf(line); set.origin == nil && expr != nil {
+		if set := c.setOf(line); set != nil && set.origin == nil && expr != nil {
 			narrowed := *set
 			narrowed.has = func(rel string, dir bool) bool {
 				return set.has(rel, dir) && (rel == "." || expr.MatchString(set.root+rel) || expr.MatchString(rel) || expr.MatchString("./"+rel))
@@ -223,91 +215,4 @@ func (a *analysis) excluded(globs []string, overridden bool) func(string, bool) 
 	}
 	fits := a.exactGlobs(globs)
 	return func(rel string, _ bool) bool { return fits(path.Base(rel)) }
-}
-
-// searchExpr turns patterns into a regexp that matches at least what they do, or nil.
-func (a *analysis) searchExpr(patterns []string, d dialect, fold bool) *regexp.Regexp {
-	joined := strings.Join(patterns, "\n")
-	if len(patterns) == 0 || !known(joined) || len(joined) > maxPattern || !a.spend(8+4*len(joined)) {
-		return nil
-	}
-	var alternatives []string
-	for _, p := range strings.Split(joined, "\n") {
-		expr, ok := regexp.QuoteMeta(p), true
-		if d != fixed {
-			expr, ok = translate(p, d)
-		}
-		if !ok {
-			return nil
-		}
-		alternatives = append(alternatives, "(?:"+expr+")")
-	}
-	flags := "(?m)"
-	if fold {
-		flags = "(?mi)"
-	}
-	re, _ := regexp.Compile(flags + strings.Join(alternatives, "|"))
-	return re
-}
-
-// translate rewrites a POSIX or Perl-like pattern in Go's syntax, unless it has
-// a part on which the dialects disagree.
-func translate(p string, d dialect) (string, bool) {
-	const operators = "(){}|+?"
-	var expr strings.Builder
-	for i := 0; i < len(p); i++ {
-		switch ch := p[i]; {
-		case ch > '~':
-			return "", false // its meaning depends on the locale
-		case ch == '[':
-			end := bracketEnd(p, i)
-			if end < 0 || strings.ContainsAny(p[i+1:end], `\&~`) || strings.Contains(p[i:end], "[.") || strings.Contains(p[i:end], "[=") {
-				return "", false
-			}
-			expr.WriteString(p[i : end+1])
-			i = end
-		case ch == '\\' && i+1 < len(p):
-			i++
-			switch next := p[i : i+1]; {
-			case strings.Contains("<>", next):
-				expr.WriteString(next + "?") // an edge of a word, or the character itself
-			case d == basic && strings.Contains(operators, next):
-				expr.WriteString(next)
-			case strings.Contains("dtn", next):
-				expr.WriteString(`(?:\` + next + "|" + next + ")")
-			case isWordRune(rune(p[i])) && !strings.Contains("bBsSwW", next), strings.Contains("`'", next):
-				return "", false
-			default:
-				expr.WriteString(`\` + next)
-			}
-		case d == basic && strings.IndexByte(operators, ch) >= 0:
-			expr.WriteString(`\` + p[i:i+1])
-		case d == basic && (ch == '^' && i > 0 || ch == '$' && i < len(p)-1):
-			expr.WriteString(`\` + p[i:i+1] + "?") // an anchor only next to a group
-		default:
-			expr.WriteByte(ch)
-		}
-	}
-	return expr.String(), !strings.Contains(expr.String(), "{,") // Go takes {,n} for text
-}
-
-// bracketEnd finds the "]" that closes the bracket expression at start, or -1.
-func bracketEnd(text string, start int) int {
-	i := start + 1
-	if strings.HasPrefix(text[i:], "^") {
-		i++
-	}
-	for first := true; i < len(text); i, first = i+1, false {
-		switch {
-		case text[i] == ']' && !first:
-			return i
-		case text[i] == '[' && i+1 < len(text) && strings.IndexByte(":.=", text[i+1]) >= 0:
-			end := strings.Index(text[i+2:], text[i+1:i+2]+"]")
-			if end < 0 {
-				return -1
-			}
-			i += end + 3
-		}
-	}
-	return -1
 }

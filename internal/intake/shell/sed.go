@@ -127,7 +127,7 @@ func (s *sedScript) command() bool {
 	case 'q', 'Q', 'l', 'L':
 		s.skip(" 0123456789")
 	default:
-		return strings.IndexByte("{}=dDgGhHnNpPxzF", letter) >= 0
+		return among(letter, "{}=dDgGhHnNpPxzF")
 	}
 	return true
 }

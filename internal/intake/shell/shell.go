@@ -114,6 +114,11 @@ func (a *analysis) spend(steps int) bool {
 
 func (a *analysis) spendOn(text string) bool { return a.spend(1 + len(text)/bytesPerStep) }
 
+// skim pays for text that is only copied or compared, which is much faster.
+func (a *analysis) skim(text string) bool {
+	return a.spend(len(text) / (bytesPerStep * bytesPerStep * 4))
+}
+
 // descend enters one more level, and reports whether the analysis may go on.
 func (sh *shell) descend() bool {
 	if sh.depth++; sh.depth > MaxNesting {
@@ -124,7 +129,7 @@ func (sh *shell) descend() bool {
 
 // parse returns the statements before the first error, since a shell runs those.
 func (sh shell) parse(code string, language syntax.LangVariant) []*syntax.Stmt {
-	if !sh.spendOn(code) {
+	if !sh.spend(bytesPerStep) || !sh.spendOn(code) {
 		return nil
 	}
 	// The parser drops these bytes and shells keep them, so they could hide a command.
@@ -149,6 +154,9 @@ func (sh shell) parse(code string, language syntax.LangVariant) []*syntax.Stmt {
 func (sh shell) eval(code string) []state { return sh.evalAs(code, syntax.LangBash) }
 
 func (sh shell) evalAs(code string, language syntax.LangVariant) []state {
+	if strings.Contains(code, member) && !wild(code) {
+		return sh.evalEach(code, language)
+	}
 	code = strings.ReplaceAll(code, digits, "${RANDOM}")
 	if !known(code) {
 		// What is known of it may still be reason to deny.
@@ -157,6 +165,19 @@ func (sh shell) evalAs(code string, language syntax.LangVariant) []state {
 	}
 	sh.source = ""
 	return sh.run([]state{sh.state}, sh.parse(code, language)...)
+}
+
+// evalEach follows code into which the names of files are pasted, once for each file.
+func (sh shell) evalEach(code string, language syntax.LangVariant) []state {
+	instances, ok := sh.instances(code)
+	if !ok {
+		sh.hazard(Unreadable)
+	}
+	states := sh.only(either)
+	for _, instance := range instances {
+		states = sh.merge(append(states, sh.evalAs(instance, language)...))
+	}
+	return states
 }
 
 // child is the state of a new shell that this one starts with these arguments.

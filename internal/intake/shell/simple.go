@@ -76,6 +76,7 @@ func (sh shell) builtinOrProgram(words []string) []state {
 	}
 	c := sh.start(words, sh.table.isBuiltin(words[0]))
 	sh.print(c.prints)
+	sh.dirs = c.dirs
 	if c.consumes && sh.stdin != "" && !sh.listsMembers(sh.stdin) {
 		sh.stdin = anything
 	}
@@ -137,7 +138,7 @@ func (sh shell) start(words []string, isBuiltin bool) *call {
 	}
 	sh.begin(name, args, isBuiltin)
 	c := &call{shell: sh, name: name, args: args, prints: anything}
-	if !oneOf(name, "test", "[", "env") && strings.Contains(sh.invocation+sh.stdin, secret) {
+	if sh.skim(sh.stdin); !oneOf(name, "test", "[", "env") && (strings.Contains(sh.invocation, secret) || strings.Contains(sh.stdin, secret)) {
 		sh.hazard(Credential)
 	}
 	names, own := []string{name}, false
@@ -180,10 +181,11 @@ func (c *call) locate(spelled string) (names []string, own bool) {
 			}
 		}
 	}
-	if ok && len(entries) == 1 && len(found) == 1 && programFolder(path.Dir(found[0].Real)) && c.table.find(c.name) != nil {
-		// Such as .venv/bin/python, which is the project's however it is linked.
+	if ok && len(entries) == 1 && len(found) == 1 && found[0].Real != entries[0].Real && c.made[found[0].Real] == nil &&
+		c.table.find(c.name) != nil && c.table.find(c.name) == c.table.find(path.Base(found[0].Real)) {
+		// Such as .venv/bin/python, which is the project's wherever its link leads.
 		c.recordRun(entries[0].Real)
-		return names, true
+		return names[:1], true
 	}
 	if len(names) > 1 && len(found) == 1 && programFolder(path.Dir(found[0].Real)) {
 		return names[1:], false

@@ -3,6 +3,7 @@ package shell
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,6 +15,7 @@ type state struct {
 	pwd      string // the same, as cd spelled it
 	previous string
 	stack    []string // of pushd
+	dirs     []string // made on this way, and so surely there
 	vars     map[string]variable
 	funcs    map[string]*function
 	args     []string
@@ -86,9 +88,9 @@ func (st state) with(s status) state {
 	return st
 }
 
-func (st *state) print(text string) {
-	if st.capturing {
-		st.out = bounded(st.out + text)
+func (sh *shell) print(text string) {
+	if sh.capturing && sh.skim(sh.out) {
+		sh.out = bounded(sh.out + text)
 	}
 }
 
@@ -98,10 +100,13 @@ func (v variable) equal(w variable) bool {
 
 // same compares everything but the status.
 func (a *analysis) same(x, y state) bool {
+	if len(x.out) == len(y.out) {
+		a.skim(x.out)
+	}
 	a.spend(1 + (len(x.vars)+len(x.funcs)+len(x.args)+len(x.stack)+len(x.traps))/4)
 	return x.dir == y.dir && x.pwd == y.pwd && x.previous == y.previous && x.options == y.options &&
 		x.jump == y.jump && x.levels == y.levels && x.stdin == y.stdin && x.out == y.out &&
-		slices.Equal(x.args, y.args) && slices.Equal(x.stack, y.stack) && slices.Equal(x.traps, y.traps) &&
+		slices.Equal(x.args, y.args) && slices.Equal(x.stack, y.stack) && slices.Equal(x.dirs, y.dirs) && slices.Equal(x.traps, y.traps) &&
 		maps.EqualFunc(x.vars, y.vars, variable.equal) && maps.Equal(x.funcs, y.funcs)
 }
 
@@ -148,6 +153,9 @@ func (sh shell) join(x, y state) state {
 	x.dir, x.pwd, x.previous = joinValue(x.dir, y.dir), joinValue(x.pwd, y.pwd), joinValue(x.previous, y.previous)
 	x.stdin, x.out = joinValue(x.stdin, y.stdin), joinValue(x.out, y.out)
 	x.args, x.stack = joinValues(x.args, y.args), joinValues(x.stack, y.stack)
+	if !slices.Equal(x.dirs, y.dirs) {
+		x.dirs = nil
+	}
 	if x.options != y.options || !maps.Equal(x.funcs, y.funcs) || !slices.Equal(x.traps, y.traps) {
 		sh.hazard(Unreadable)
 	}
@@ -173,6 +181,8 @@ func joinValue(x, y string) string {
 		return x
 	case numeric(x) && numeric(y):
 		return digits
+	case x == "" && numeric(strings.TrimSuffix(y, "\n")), y == "" && numeric(strings.TrimSuffix(x, "\n")):
+		return label
 	case x == inherited && numeric(y), y == inherited && numeric(x):
 		return inherited
 	}

@@ -101,6 +101,10 @@ func (t *table) find(name string) *program {
 	return nil
 }
 
+func (t *table) isSearchPath(variable string) bool {
+	return slices.Contains(t.variables.exact[variable].roles, "search")
+}
+
 func (t *table) isBuiltin(name string) bool {
 	p := t.programs[name]
 	return p != nil && p.does.marked("builtin")

@@ -17,12 +17,12 @@ const (
 	several    = "\x00\x81\x80\x80" // any text, as any number of words
 	inherited  = "\x00\x82\x80\x80" // a variable from before the command
 	secret     = "\x00\x83\x80\x80" // the same, with a secret's name
-	systemPath = "\x00\x84\x80\x80" // the inherited PATH
+	searchPath = "\x00\x84\x80\x80" // the same, for PATH and its kin
 	content    = "\x00\x85"         // what a file holds; numbered
 
 	digits   = "\x00\x86\x80\x80" // a number
 	governor = "\x00\x87\x80\x80" // the process id of av
-	label    = "\x00\x88\x80\x80" // a plain name: a date, a user, a commit
+	label    = "\x00\x88\x80\x80" // a plain name, such as a commit's, or nothing
 	member   = "\x00\x89"         // one path of a pathSet; numbered
 )
 
@@ -123,6 +123,8 @@ func numeric(value string) bool {
 }
 
 func oneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
+func among(char byte, chars string) bool { return strings.IndexByte(chars, char) >= 0 }
 
 func lines(text string) []string {
 	if text == "" {

@@ -51,8 +51,11 @@ func (c *call) xargs() {
 // marker is the text that xargs replaces with each line, if it does so.
 func (c *call) marker() (string, bool) {
 	for _, o := range slices.Backward(c.options) {
+		if oneOf(o.name, "-L", "-l", "--max-lines") || slices.Contains(o.names, "-n") && o.value != "1" {
+			break // the later flag wins
+		}
 		if oneOf(o.name, "-I", "-J", "-i", "--replace") {
-			if !known(o.value) || c.has("-L", "-l") {
+			if !known(o.value) {
 				c.hazard(Unreadable)
 			}
 			return cmp.Or(o.value, "{}"), true

@@ -32,9 +32,10 @@ fd fdfind:
     --base-directory: chdir
     --search-path --format --path-separator: code
   handler: fd
-locate mlocate plocate which whereis whatis apropos: {}
+locate mlocate plocate whereis whatis apropos: {}
+which: {handler: which}
 
-mkdir: {flags: {-m --mode: mode}, prints: nothing, handler: mkdir}
+mkdir: {flags: {-m --mode: mode, -p --parents: ""}, prints: nothing, handler: mkdir}
 mktemp:
   flags: {-d --directory: "", -u --dry-run: "", -t: "", -p: text, --tmpdir: text attached, --suffix: text}
   handler: mktemp
@@ -42,13 +43,14 @@ touch: {flags: {-d --date -t: text, -r --reference: list}, operands: write..., p
 mkfifo: {flags: {-m --mode: mode}, operands: download...}
 truncate: {flags: {-s --size: text, -r --reference: list}, operands: write...}
 fallocate: {flags: {-l --length -o --offset: text}, operands: write...}
-rm: {flags: {-r -R --recursive: recursive}, operands: delete...}
+rm: {flags: {-r -R --recursive: recursive}, operands: delete..., handler: rm}
 rmdir unlink: {operands: delete...}
 trash trash-put rimraf: {does: recursive, operands: delete...}
 shred srm wipe: {does: destroy, flags: {-n --iterations -s --size: text}, operands: write...}
 chmod:
   flags: {-R --recursive: recursive, -r -w -x -X -s -t: supplies, --reference: code supplies}
   operands: mode, write...
+  handler: chmod
 chown chgrp:
   flags: {-R --recursive: recursive, -L: follow, --reference: list supplies, --from: text}
   operands: text, write...
@@ -145,5 +147,16 @@ gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd lz4 brotli
     -N --name --files --files0: unreadable
   operands: read...
   handler: compress
-zcat gzcat bzcat xzcat zstdcat lz4cat zless zmore zipinfo zdiff zcmp: {operands: read...}
-7z 7za 7zz rar unrar cpio pax ar jar: {does: unreadable, operands: mention...}
+zcat gzcat lzcat bzcat xzcat zstdcat lz4cat zless zmore zipinfo zdiff zcmp: {operands: read...}
+cpio:
+  flags:
+    -o --create: ""
+    -p --pass-through: ""
+    -i --extract: ""
+    -t --list: ""
+    -F -O -I --file: text
+    -H --format -C --io-size -R --owner: text
+    -D --directory --rsh-command: code
+    -l --link: unreadable
+  handler: cpio
+7z 7za 7zz rar unrar pax ar jar: {does: unreadable, operands: mention...}

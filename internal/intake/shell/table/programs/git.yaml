@@ -56,7 +56,7 @@ git:
     format-patch: {does: changes, flags: {-o --output-directory --output: create}, operands: revision...}
 
     init: {flags: {-b --initial-branch: text, --template --separate-git-dir: code}, operands: create, default: .}
-    add stage: {does: commits, flags: {--pathspec-from-file: code}, operands: revision...}
+    add stage: {does: commits, flags: {-f --force: recursive, --pathspec-from-file: code}, operands: revision...}
     commit:
       does: commits
       flags:

@@ -60,7 +60,7 @@ go:
   commands:
     version doc help: {}
     env: {flags: {-w -u: plant}}
-    list: {flags: {-f -json -m: text attached alters}, prints: name}
+    list: {flags: {-f: text alters, -e -json -m: alters}, prints: name}
     build test vet generate: *build
     run: {syntax: front words, does: builds, operands: "source, mention...", handler: go-run}
     fmt fix: {does: changes, operands: package...}
@@ -102,14 +102,14 @@ cargo:
 rustc: {flags: {-o --out-dir: create, -C --codegen: toolflags, --edition --crate-type --cfg -A -W -D -L -l --target: text}, operands: read...}
 rustup: {commands: {show which: {}, "*": {does: system}}}
 
-npm pnpm yarn bun:
+npm pnpm yarn: &npm
   flags:
     --prefix -C --dir --cwd: chdir
     --registry: registry
     -g --global: system
     --location: text system
     -w --workspace --filter -F --loglevel --tag: text
-    --script-shell --userconfig --globalconfig --node-options --eval -e -p --print: code
+    --script-shell --userconfig --globalconfig --node-options: code
   does: builds
   commands:
     help ls list why explain root bin prefix fund: {}
@@ -132,6 +132,9 @@ npm pnpm yarn bun:
     link unlink global cache explore: {does: system}
     config c set get: {commands: {get list ls: {operands: resource...}, "*": {does: plant}}}
     "*": {does: builds, handler: script-or-tool}
+bun:
+  <<: *npm
+  flags: {--cwd: chdir, --registry: registry, -g --global: system, -e --eval -p --print: code, -r --preload: preload}
 npx pnpx bunx: *npx
 corepack nvm fnm volta pyenv rbenv asdf mise pipx conda mamba micromamba:
   commands: {list ls current version versions which info search: {}, "*": {does: system}}
@@ -144,7 +147,7 @@ pip pip#:
     -r --requirement -c --constraint: read
     -t --target --prefix --root -d --dest -w --wheel-dir --log --report -o --output-file: create
     --user --break-system-packages --system: system
-    --python: program
+    --python: source
   commands: &pip-commands
     list show freeze check help tree debug inspect: {}
     index search: {contacts: pypi.org}

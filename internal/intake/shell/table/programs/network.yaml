@@ -37,7 +37,8 @@ wget:
     -i --input-file -e --execute --config --use-askpass: code
     -r --recursive -m --mirror -p --page-requisites --content-disposition --trust-server-names: unreadable
   handler: wget
-http https xh xhs aria2c lynx w3m links ftp lftp sftp socat grpcurl websocat ab wrk mail mailx sendmail mutt: {does: unreadable, operands: mention...}
+http https xh xhs aria2c lynx w3m links ftp lftp sftp socat grpcurl websocat ab wrk: {does: unreadable, operands: mention...}
+mail mailx sendmail mutt: {does: publish, operands: mention...}
 ping ping6: {flags: {-c -i -w -W -s -t -I -l -M -Q: text, -p: text send}, operands: host...}
 traceroute tracepath mtr whois: {flags: {-m -p -q -w: text, -h: host}, operands: host}
 dig nslookup host: {flags: {-t -p -c: text, -x -q: host, -f: code}, operands: lookup...}
@@ -90,7 +91,7 @@ gh:
     api:
       contacts: github.com
       flags: {-X --method: method, -f --raw-field: text send, -F --field: data send, --input: read send, -H --header: data}
-      operands: package
+      operands: endpoint
     auth:
       commands:
         status: {contacts: github.com, flags: {-t --show-token: credential}}

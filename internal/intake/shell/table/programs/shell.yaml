@@ -6,11 +6,12 @@ printf: {syntax: raw}
 "test [": {does: builtin, syntax: raw, handler: test}
 "[[": {syntax: raw, handler: test}
 pwd: {does: builtin, flags: {-P: ""}, handler: pwd}
-type help jobs fg bg disown dirs times ulimit umask unalias caller: {does: builtin}
+type help jobs fg bg disown dirs times ulimit unalias caller: {does: builtin}
+umask: {does: builtin, operands: mask}
 hash: {does: builtin, flags: {-p: code}}
-history: {does: builtin, flags: {-c: destroy, -d: text destroy, -w -a: unreadable, -r -n: unreadable}}
+history: {does: builtin, flags: {-c: destroy, -d: text destroy, -w -a -r -n -s: system}, operands: mention}
 compgen complete: {does: builtin, flags: {-C -F -W: code}}
-bind: {does: builtin, flags: {-x: code, -f: read, -m -q -u -r: text}, operands: code...}
+bind: {does: builtin, flags: {-x: text plant, -f: read plant, -m -q -u -r: text}, operands: plant...}
 enable fc: {does: builtin unreadable}
 kill: {does: builtin system, operands: process...}
 
@@ -32,7 +33,7 @@ timeout gtimeout: {syntax: front, flags: {-s --signal -k --kill-after: text}, op
 nice: {syntax: front, flags: {-n --adjustment: text}, operands: command}
 ionice: {syntax: front, flags: {-c --class -n --classdata: text, -p --pid -P --pgid -u --uid: text system}, operands: command}
 taskset chrt: {syntax: front, flags: {-p --pid: system}, operands: "text, command"}
-nohup setsid busybox toybox unbuffer chronic caffeinate nocache fakeroot: {syntax: front, operands: command}
+nohup setsid busybox toybox unbuffer chronic caffeinate nocache fakeroot ccache sccache: {syntax: front, operands: command}
 stdbuf: {syntax: front, flags: {-i --input -o --output -e --error: text}, operands: command}
 time: {syntax: front, flags: {-f --format: text, -o --output: create}, operands: command}
 flock:
@@ -89,7 +90,14 @@ sudo doas pkexec run0:
 su runuser sg newgrp: {does: privilege, flags: {-c --command: shell, -s --shell -g -G -u: text}}
 sudoedit visudo chroot nsenter unshare setpriv capsh setcap: {does: privilege}
 
-tmux screen zellij script: {does: unreadable}
+tmux:
+  syntax: front
+  flags: {-L -S: text, -c: shell, -f: code}
+  commands:
+    ls list-sessions list-windows list-panes capture-pane has-session show-options: {operands: code..., flags: {-t -S -E: text, -F -f: code}}
+    "*": {does: system, operands: mention...}
+screen: {syntax: words, does: system, flags: {-ls -list: dry}, operands: mention...}
+script: {flags: {-c --command: shell}, does: system, operands: create}
 crontab: {does: plant, flags: {-l: dry, -r -e: unreadable, -u: text}, operands: read}
 at batch anacron systemd-run: {does: plant}
 

@@ -6,7 +6,7 @@ uname: {flags: {-a -v -o --all: alters}, prints: name}
 nproc: {prints: number}
 hostname: {flags: {-F --file: read system, -I -i -A: alters}, operands: system, prints: name}
 groups users who w last lastlog finger pinky tty uptime free vmstat iostat mpstat sar getconf locale hostid: {}
-lscpu lsblk lsmem lspci lsusb lsmod lshw lsof lsb_release blkid findmnt ipcs sw_vers system_profiler nvidia-smi sensors: {}
+dmidecode lscpu lsblk lsmem lspci lsusb lsmod lshw lsof lsb_release blkid findmnt ipcs sw_vers system_profiler nvidia-smi sensors: {}
 ps pstree top htop pmap pwdx netstat getcap: {}
 ss: {flags: {-K --kill: system, -D --diag: create}}
 pgrep pidof: {flags: {-f --full: "", -l -a --list-name --list-full: alters, -d: text alters, -u -U -g -P -t: text}, handler: pgrep}

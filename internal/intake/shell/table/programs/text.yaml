@@ -38,14 +38,14 @@ base64 base32 basenc: {flags: {-w --wrap: text, -o --output: download}, operands
 rev comm cmp tsort look ptx strings pv uuencode bat batcat most lolcat cloc tokei scc: {operands: read...}
 less more: {flags: {-o -O --log-file --LOG-FILE: create, -p -P -x -z: text, -k --lesskey-file --lesskey-src: code}, operands: paged...}
 iconv: {flags: {-f --from-code -t --to-code: text, -o --output: download}, operands: read...}
-dos2unix unix2dos: {does: in-place, operands: read...}
+dos2unix unix2dos fromdos todos: {does: in-place, operands: read...}
 split:
   flags: {-a --suffix-length -b --bytes -C --line-bytes -l --lines -n --number -t --separator --additional-suffix: text, --filter: code}
   does: changes
   operands: read, create
 csplit: {flags: {-f --prefix: create, -b --suffix-format -n --digits: text}, does: changes, operands: read}
 tr: {syntax: raw, handler: tr}
-yes expr factor numfmt col colrm bc sleep usleep clear reset tput stty cal ncal figlet banner uuidgen mcookie: {}
+yes expr factor numfmt col colrm bc sleep usleep clear reset tput stty cal ncal figlet banner cowsay uuid uuidgen mcookie: {}
 envsubst: {does: environment}
 seq: {flags: {-s --separator -f --format: text alters}, handler: seq}
 date gdate:
@@ -92,7 +92,8 @@ grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep:
     -l --files-with-matches: ""
     -c --count: ""
     -H --with-filename: alters
-    -o -n -b -L --only-matching --line-number --byte-offset --files-without-match -1 -2 -3 -4 -5 -6 -7 -8 -9: alters
+    -L --files-without-match: ""
+    -o -n -b --only-matching --line-number --byte-offset -1 -2 -3 -4 -5 -6 -7 -8 -9: alters
     -A -B -C --after-context --before-context --context: text alters
     -m --max-count -D --devices --label --binary-files --group-separator: text
   handler: grep
@@ -142,7 +143,7 @@ ack agrep pcregrep: {does: recursive, operands: "text, read...", flags: {--pager
 sed gsed:
   flags:
     -e --expression: text supplies
-    -f --file: code read supplies
+    -f --file: run supplies
     -i --in-place: text attached in-place
     -l --line-length: text
   handler: sed
@@ -173,7 +174,7 @@ xmllint: {syntax: words, flags: {-o -output: create, -xpath -encode: text, -sche
 json.tool: {flags: {--indent: text}, operands: "read, create"}
 man info: {flags: {-P --pager -C -H --html: code, -o --output: create}, operands: mention...}
 vi vim nvim view ex ed nano pico emacs code: {does: unreadable, operands: mention...}
-pbcopy pbpaste xclip xsel wl-copy wl-paste open xdg-open: {does: system, operands: mention...}
+pbcopy pbpaste xclip xsel wl-copy wl-paste open xdg-open lp lpr mpv mplayer vlc xterm zenity notify-send: {does: system, operands: mention...}
 
 pdftotext: {syntax: words, flags: {-f -l -r -enc: text}, operands: "read, create"}
 pdfinfo identify ffprobe mediainfo: {operands: mention...}
@@ -181,5 +182,11 @@ dot: {flags: {-o: create, -T -K -G -N -E: text}, operands: read...}
 pandoc:
   flags: {-o --output --extract-media --log: create, -f --from -t --to -V -M: text, -F --filter -L --lua-filter --pdf-engine -d --defaults: code}
   operands: read...
-convert magick mogrify ffmpeg exiftool gs: {does: unreadable, operands: mention...}
+convert magick montage composite: {syntax: words, flags: {-write: media-out, -script: code}, operands: "media-in..., media-out"}
+mogrify: {syntax: words, does: in-place, flags: {-write -path: media-out}, operands: media-in...}
+ffmpeg avconv:
+  syntax: words
+  flags: {-i -attach: media-in, -map -map_metadata -ss -t -to: text, -vf -af -filter -filter_complex -lavfi -safe: code}
+  operands: media-out...
+exiftool gs: {does: unreadable, operands: mention...}
 sqlite3 duckdb psql mysql mysqldump pg_dump pg_restore mongosh redis-cli: {does: unreadable, operands: mention...}
