@@ -71,7 +71,11 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 	}
 
 	permit, outcome := &Permit{d, map[string]any{}}, "failed"
-	defer func() { err = errors.Join(err, k.receipt(ctx, p, permit, outcome)) }()
+	defer func() {
+		if failure := k.receipt(ctx, p, permit, outcome); failure != nil {
+			err = errors.Join(err, failure)
+		}
+	}()
 	if err = ctx.Err(); err == nil {
 		err = effect(ctx, permit)
 	}

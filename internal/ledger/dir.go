@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -50,7 +51,7 @@ func claimDir(files vfs.FS, dir string) error {
 	if err := CheckFormat(files, dir); !errors.Is(err, ErrNoStore) {
 		return err
 	}
-	if err := files.MkdirAll(dir, 0o700); err != nil {
+	if err := makeDir(files, filepath.Clean(dir)); err != nil {
 		return err
 	}
 	names, err := files.List(dir)
@@ -68,6 +69,24 @@ func claimDir(files vfs.FS, dir string) error {
 		return err
 	}
 	return writeFile(files, dir, formatFile, fmt.Sprintf(formatLine, Format))
+}
+
+// makeDir makes a directory and those above it, and syncs each into its parent.
+func makeDir(files vfs.FS, dir string) error {
+	parent := files.PathDir(dir)
+	if _, err := files.Stat(parent); errors.Is(err, fs.ErrNotExist) && parent != dir {
+		if err := makeDir(files, parent); err != nil {
+			return err
+		}
+	}
+	if err := files.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// A parent that cannot be opened is not one in which this user made anything.
+	if err := syncDir(files, parent); !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	return nil
 }
 
 // StewardKey returns the credential that Create left in the store.
@@ -106,6 +125,10 @@ func writeFile(files vfs.FS, dir, name, text string) error {
 	if err != nil {
 		return errors.Join(err, files.Remove(draft))
 	}
+	return syncDir(files, dir)
+}
+
+func syncDir(files vfs.FS, dir string) error {
 	d, err := files.OpenDir(dir)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -101,7 +102,16 @@ func (d *disk) open(op func() (vfs.File, error)) (vfs.File, error) {
 }
 
 func (d *disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
-	return d.open(func() (vfs.File, error) { return d.FS.Create(name, c) })
+	return d.open(func() (vfs.File, error) {
+		// Pebble names a new manifest in a marker file, and syncs the directory only
+		// after both. A power cut in between could keep the marker alone.
+		if strings.HasPrefix(d.PathBase(name), "marker.") {
+			if err := syncDir(d.FS, d.PathDir(name)); err != nil {
+				return nil, err
+			}
+		}
+		return d.FS.Create(name, c)
+	})
 }
 
 func (d *disk) ReuseForWrite(from, to string, c vfs.DiskWriteCategory) (vfs.File, error) {

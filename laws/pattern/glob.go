@@ -37,13 +37,13 @@ func Literal(part string) (string, bool) {
 }
 
 func parseGlob(part string, fold Case) (glob, *kernel.Fault) {
-	if strings.Contains(part, "**") {
-		return "", kernel.Faultf("may use ** only as a whole component, as in **/*.pem")
-	}
 	var g []byte
 	for i := 0; i < len(part); i++ {
 		switch c := part[i]; c {
 		case '*':
+			if len(g) > 0 && g[len(g)-1] == anyRun {
+				return "", kernel.Faultf("may use ** only as a whole component, as in **/*.pem")
+			}
 			g = append(g, anyRun)
 		case '?':
 			g = append(g, anyOne)

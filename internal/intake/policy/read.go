@@ -93,7 +93,10 @@ func (r *reader) mapping(node *yaml.Node, shape *kernel.Shape, at spot) kernel.V
 		}
 	}
 	if meter := entry(node, "meter"); meter != nil {
-		at.meter = meterName(meter.Value)
+		var err error
+		if at.meter, err = meterName(meter.Value); err != nil {
+			r.fail(meter, at.at("meter"), err)
+		}
 	}
 	var pairs []any
 	given := map[string]kernel.Value{}
@@ -126,13 +129,19 @@ func (r *reader) mapping(node *yaml.Node, shape *kernel.Shape, at spot) kernel.V
 	return kernel.Map(pairs...)
 }
 
-// meterName folds the meters that modules charge, since a budget on "Tokens" would never be touched.
-func meterName(text string) string {
+// meterName guards the meters that modules charge, since a budget on "Tokens" or
+// "token" would never be touched.
+func meterName(text string) (string, error) {
 	text = strings.TrimSpace(text)
-	if lower := strings.ToLower(text); lower == "tokens" || lower == "calls" || lower == kernel.Money {
-		return lower
+	for _, meter := range []string{"tokens", "calls", kernel.Money} {
+		if strings.EqualFold(text, meter) {
+			return meter, nil
+		}
+		if strings.EqualFold(text+"s", meter) {
+			return text, fmt.Errorf("nothing charges %q; did you mean %q?", text, meter)
+		}
 	}
-	return text
+	return text, nil
 }
 
 func (r *reader) list(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Value {
