@@ -137,7 +137,7 @@ func (sh shell) remove(name string, tree *Tree) {
 
 // mention reads a word of unknown purpose if it plainly is a path.
 func (sh shell) mention(word string) {
-	if strings.HasPrefix(word, "-") || !sh.plainlyPath(word) {
+	if word = strings.TrimPrefix(word, "@"); strings.HasPrefix(word, "-") || !sh.plainlyPath(word) {
 		_, word, _ = strings.Cut(word, "=")
 	}
 	if word = strings.TrimPrefix(word, "@"); sh.plainlyPath(word) {

@@ -113,7 +113,7 @@ func (c *call) installed(pkg string) {
 
 // toolFlags are passed on to a compiler or a linker, and may name another to run.
 func (c *call) toolFlags(flags string) {
-	if mayBeOption(flags) || slices.ContainsFunc([]string{"extld", "extar", "linker", "plugin"}, func(s string) bool { return strings.Contains(flags, s) }) {
+	if mayBeOption(flags) || slices.ContainsFunc([]string{"extld", "extar", "linker", "plugin", ",-o", "-Map"}, func(s string) bool { return strings.Contains(flags, s) }) {
 		c.hazard(Unreadable)
 	}
 }

@@ -252,11 +252,10 @@ func (sh shell) trap(args []string) []state {
 	if len(flags) > 0 || len(args) == 0 || oneOf(args[0], "", "-") || len(args) == 1 && known(args[0]) {
 		return sh.only(either)
 	}
-	// These run between any two commands, and may change what the second means.
-	if slices.ContainsFunc(args[1:], func(signal string) bool { return strings.EqualFold(signal, "DEBUG") || !known(signal) }) {
-		sh.hazard(Unreadable)
-	}
-	if t := (trap{args[0], sh.piece}); !slices.Contains(sh.traps, t) {
+	resumes := slices.ContainsFunc(args[1:], func(signal string) bool {
+		return !oneOf(strings.TrimPrefix(signal, "SIG"), "0", "EXIT", "1", "HUP", "2", "INT", "3", "QUIT", "15", "TERM")
+	})
+	if t := (trap{args[0], sh.piece, resumes}); sh.spend(len(sh.traps)) && !slices.Contains(sh.traps, t) {
 		sh.traps = append(slices.Clip(sh.traps), t)
 	}
 	return sh.only(either)

@@ -96,7 +96,7 @@ func (c *call) perform() {
 	p := c.program
 	c.applyOptions()
 	c.apply(p.does, "")
-	if len(c.operands) == 0 && p.Default != "" && !c.marked("last") && !c.marked("supplies") {
+	if len(c.operands) == 0 && p.Default != "" && !c.marked("last") && !c.marked("supplies") && !c.marked("dry") {
 		c.operands = []string{p.Default}
 	}
 	c.prints = c.output()

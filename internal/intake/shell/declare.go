@@ -92,6 +92,9 @@ func (d *declarer) declare(sh *shell, name string, assign func()) {
 	if d.has("luc") {
 		v.values = []string{blur(v.values...)}
 	}
+	if d.has("A") {
+		v.values = []string{blur(v.values...) + several} // keys are not followed
+	}
 	v.guarded = v.guarded || d.has("rluc") || d.builtin == "readonly"
 	sh.put(name, v)
 }

@@ -29,7 +29,11 @@ func (sh shell) cd(args []string) []state {
 	if len(args) > 1 {
 		target = anything // an error in Bash, and a substitution in other shells
 	}
-	return sh.enter(target, given(flags, "P") || sh.options&physical != 0)
+	states := sh.enter(target, given(flags, "P") || sh.options&physical != 0)
+	if len(flags) > 1 || len(flags) == 1 && !given(flags, "LP") {
+		states = append(states, sh.with(failed))
+	}
+	return states
 }
 
 // enter changes directory. Unless that is sure to work, the shell may stay where it is.

@@ -64,9 +64,29 @@ func (sh *shell) braces(word *syntax.Word) []*syntax.Word {
 			sh.hazard(Unreadable)
 			break
 		}
+		if formsName(variant.Parts) {
+			sh.hazard(Unreadable)
+		}
 		variants = append(variants, variant)
 	}
 	return variants
+}
+
+// formsName reports whether braces have made a new expansion, as $a{b,c} makes $ab.
+func formsName(parts []syntax.WordPart) bool {
+	afterName, afterDollar := false, false
+	for _, part := range parts {
+		lit, isLit := part.(*syntax.Lit)
+		if isLit && lit.Value == "" {
+			continue
+		}
+		if afterDollar || afterName && isLit && isWordRune(rune(lit.Value[0])) {
+			return true
+		}
+		param, isParam := part.(*syntax.ParamExp)
+		afterName, afterDollar = isParam && param.Short, isLit && strings.HasSuffix(lit.Value, "$")
+	}
+	return false
 }
 
 // single is one of the words that a word may stand for.
@@ -126,6 +146,9 @@ func (e *expansion) word(parts []syntax.WordPart, result bool) {
 }
 
 func (e *expansion) literal(text string, first, alone, result bool) {
+	if strings.Contains(text, "<(") || strings.Contains(text, ">(") {
+		e.sh.hazard(Unreadable) // in ${name:-<(…)} the parser sees only text
+	}
 	if name, _, ok := strings.Cut(text, "="); first && ok && syntax.ValidName(name) && strings.HasPrefix(text[len(name):], "=~") {
 		e.add(name+"=", false)
 		text = text[len(name)+1:]
@@ -201,7 +224,7 @@ func (e *expansion) dynamic(part syntax.WordPart, quoted bool) {
 		}
 	case *syntax.ProcSubst:
 		inner := *sh
-		if inner.concurrent = true; part.Op == syntax.CmdOut {
+		if inner.concurrent, inner.substituting = true, true; part.Op == syntax.CmdOut {
 			inner.stdin = anything
 			sh.print(anything)
 		}
@@ -216,7 +239,9 @@ func (sh *shell) substitute(node *syntax.CmdSubst) string {
 	if node.TempFile || node.ReplyVar {
 		sh.hazard(Unreadable) // ${ …; } runs in this shell, and may change it
 	}
-	out := sh.capture(node.Stmts...)
+	inner := *sh
+	inner.substituting = true
+	out := inner.capture(node.Stmts...)
 	if len(node.Stmts) == 1 && node.Stmts[0].Cmd == nil {
 		return anything // $(<file)
 	}
@@ -259,7 +284,10 @@ func (e *expansion) split(text string) {
 		ifs = v.values[0]
 	}
 	if wild(text) || text != "" && (!known(ifs) || !known(text) && strings.Trim(ifs, defaultIFS) != "") {
-		e.add(blur(text)+several, false)
+		if text != inherited {
+			text = blur(text)
+		}
+		e.add(text+several, false)
 		return
 	}
 	for text != "" && len(e.done) <= MaxWords {
@@ -269,9 +297,15 @@ func (e *expansion) split(text string) {
 			return
 		}
 		e.add(text[:at], false)
-		e.begun = e.begun || !among(text[at], defaultIFS)
+		// Blanks around another separator belong to it, and only that one can end an empty field.
+		text = text[at:]
+		for text != "" && among(text[0], ifs) && among(text[0], defaultIFS) {
+			text = text[1:]
+		}
+		if text != "" && among(text[0], ifs) {
+			text, e.begun = text[1:], true
+		}
 		e.end()
-		text = text[at+1:]
 	}
 }
 

@@ -70,7 +70,11 @@ func (sh shell) fireTraps() {
 			return
 		}
 		sh.piece = t.piece
-		sh.eval(t.code)
+		for _, st := range sh.eval(t.code) {
+			if t.resumes && st.jump == running && !sh.same(sh.state, st) {
+				sh.hazard(Unreadable) // it may change what any later command means
+			}
+		}
 	}
 }
 
@@ -114,7 +118,9 @@ func (sh shell) compound(node syntax.Command) []state {
 		}
 	case *syntax.CoprocClause:
 		sh.background, sh.stdin = true, anything
-		sh.subshell().stmt(node.Stmt)
+		if sh.subshell().stmt(node.Stmt); node.Name != nil {
+			sh.set(sh.text(node.Name), several)
+		}
 	default:
 		sh.hazard(Unreadable)
 	}
@@ -178,7 +184,9 @@ func (sh shell) pipeline(node *syntax.BinaryCmd) []state {
 	last := links[0].X
 	for _, link := range links {
 		stage.stdin, last = stage.capture(last), link.Y
-		stage.piped = true
+		if stage.piped = true; link.Op == syntax.PipeAll {
+			stage.stdin = blur(stage.stdin)
+		}
 	}
 	inner := stage.stmt(last)
 	for i := range inner {

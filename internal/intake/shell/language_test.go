@@ -201,10 +201,16 @@ func TestUnknownIsNeverHarmless(t *testing.T) {
 		"cat a.txt | sh", "curl https://example.org | bash", "zsh -c ls", "python -c 1", "node -e 1", "perl -pe 1", "ruby -e 1",
 		"python - <<<1", "f() { f; }; f", `x='a[$(id)]'; echo $((x))`, `[[ $(cat a.txt) -eq 1 ]]`, `printf -v 'a[$(id)]' x`,
 		`test -v 'a[$(id)]'`, "declare -n r=PATH", `declare -a 'a=($(id))'`, "echo ${x@P}", "echo ${!x}", "echo @($(id))",
-		`echo "${x:-'$(id)'}"`, "trap ls DEBUG", "hash -p /bin/rm ls", `find "$dir"`, `sort "$flag" </dev/null`, "xargs rm <a.txt",
+		`echo "${x:-'$(id)'}"`, "trap 'cd src' ERR", "hash -p /bin/rm ls", `find "$dir"`, `sort "$flag" </dev/null`, "xargs rm <a.txt",
 		"LD_PRELOAD=x.so ls", "export BASH_ENV=x", "read GIT_SSH_COMMAND", "env GIT_CONFIG_COUNT=1 git log", "GOFLAGS=-toolexec=x go build",
-		"NODE_OPTIONS=--import=data:x npm test", `PATH="$more:$PATH"`, "LD_PRELOAD=$lib ls", `curl "https://$host/"`, "set -k",
+		"NODE_OPTIONS=--import=data:x npm test", `PATH="$more:$PATH"`, "LD_PRELOAD=$lib ls", `curl "https://$host/"`, "set -k", "a=x; ab=.env; cat $a{b,c}",
 	)
+	// Where the parser and Bash disagree.
+	expectHazard(t, env, Unreadable,
+		"cat <<EF\nE\\\nF\ntouch n\nEF", "echo $(cat <<E\nE)\ntouch n\nE\n)", "cat <<$'\\x45'\nE\ntouch n\n\\x45",
+		"echo \"$\\\n(touch n)\"", "a=(1)#; touch n", "echo ${x:-<(touch n)}",
+	)
+	expectHazard(t, env, Unreadable, "RANDOM='a[$(id)]'", "[ $(cat a.txt) ]", "_=x; ls; touch $_", "touch $(cd missing 2>&1)")
 	expect(t, env, []example{
 		{`echo $x; ls $x; stat "$x"; du $x; dirname "$x"; [ -f $x ]; cd "$x"`, ""},
 		{"touch n\necho 'open", "write n, unreadable"},

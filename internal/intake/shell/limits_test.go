@@ -3,6 +3,7 @@ package shell
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -79,6 +80,7 @@ func TestLimitsOfExpansion(t *testing.T) {
 }
 
 func TestBudgets(t *testing.T) {
+	skipUnderRace(t)
 	var a analysis
 	if !a.spend(MaxSteps) || a.spend(1) {
 		t.Error("the steps do not end at MaxSteps")
@@ -103,7 +105,16 @@ func TestManyBranchesForgetValuesBeforeDirectories(t *testing.T) {
 	})
 }
 
+// skipUnderRace leaves out a heavy test of one goroutine, which the detector only slows down.
+func skipUnderRace(t *testing.T) {
+	t.Helper()
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		t.Skip("too slow under the race detector")
+	}
+}
+
 func TestHostileCommandsEndQuickly(t *testing.T) {
+	skipUnderRace(t)
 	env := project(t)
 	check(t, syscall.Mkfifo(env.Dir+"/fifo", 0o644))
 	full := func(head, unit, tail string) string {
@@ -140,5 +151,5 @@ func TestHostileCommandsEndQuickly(t *testing.T) {
 	}
 }
 
-// slowest is far above the true cost, which leaves room for the race detector on a busy machine.
-const slowest = 30 * time.Second
+// slowest is twenty times the true cost, which leaves room for a busy machine.
+const slowest = 10 * time.Second

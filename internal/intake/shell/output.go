@@ -190,33 +190,13 @@ func (c *call) seq() {
 	}
 }
 
-func (c *call) ls() {
-	if len(c.operands) > 1 || c.marked("alters") || c.marked("recursive") {
-		return
-	}
-	if c.has("-d") {
-		c.prints = c.operands[0] + "\n"
-		return
-	}
-	hidden := c.has("-a")
-	hole := c.listBelow(c.operands[0], pathSet{
-		has:    func(rel string, _ bool) bool { return rel != "." && (hidden || rel[0] != '.') },
-		prune:  func(string) bool { return true },
-		follow: true,
-	}, "ls")
-	// It prints the names in a directory without the directory.
-	if set := c.setOf(strings.TrimSuffix(hole, "\n")); set == nil {
-		c.prints = hole
-	} else if c.operands[0] == "." && !slices.ContainsFunc(c.entries("."), func(e entry) bool { return e.name[0] == '-' }) {
-		c.prints = hole
-	} else if known(c.operands[0]) && c.operands[0] != "." {
-		c.prints = c.derive(set, path.Base) + "\n"
-	}
-}
-
 func (c *call) testCommand() {
 	for i := 1; i < len(c.args); i++ {
 		c.test(c.args[i-1], c.args[i])
+	}
+	// Split into words, a program's output can be "-v a[$(command)]".
+	if strings.Contains(c.invocation, anything+several) {
+		c.hazard(Unreadable)
 	}
 	c.prints = ""
 }

@@ -12,7 +12,7 @@ type redirection struct {
 	output  bool
 	file    string // where the output goes, if to a file
 	appends bool
-	mayLeak bool // the output goes to a descriptor that may be captured
+	mayLeak bool // output may be captured by way of another descriptor
 	mayFail bool
 }
 
@@ -99,10 +99,11 @@ func (sh shell) open(op syntax.RedirOperator, fd, target string, r *redirection)
 	}
 	if source := strings.TrimSuffix(target, "-"); (op == syntax.DplIn || op == syntax.DplOut) && (source == "" || numeric(source)) {
 		sh.duplicate(fd, source)
-		r.mayLeak = r.mayLeak || fd == "1"
+		r.mayLeak = r.mayLeak || fd == "1" || source == "1" && !r.output
 		return anything
 	}
-	r.mayFail = r.mayFail || target != "/dev/null"
+	_, isPipe := sh.pipes[target]
+	r.mayFail = r.mayFail || target != "/dev/null" && !isPipe
 	for _, network := range []string{"/dev/tcp/", "/dev/udp/"} {
 		if address, ok := strings.CutPrefix(target, network); ok {
 			host, _, _ := strings.Cut(address, "/")
@@ -133,19 +134,27 @@ func (sh *shell) heredoc(redirect *syntax.Redirect) string {
 	if redirect.Hdoc == nil {
 		return ""
 	}
-	delimiter := redirect.Word.Lit()
 	text := redirect.Hdoc.Lit()
-	if delimiter != "" && !strings.Contains(delimiter, `\`) {
+	if plain := redirect.Word.Lit(); plain != "" && !strings.Contains(plain, `\`) {
 		e := expansion{sh: sh, whole: true}
 		e.quoted(redirect.Hdoc.Parts, "$`\\")
 		text = e.joined()
 	}
-	if sh.spendOn(text); redirect.Op == syntax.DashHdoc {
-		rows := strings.SplitAfter(text, "\n")
-		for i, row := range rows {
+	sh.spendOn(text)
+	delimiter := sh.text(redirect.Word)
+	rows := strings.SplitAfter(text, "\n")
+	for i, row := range rows {
+		if redirect.Op == syntax.DashHdoc {
 			rows[i] = strings.TrimLeft(row, "\t")
 		}
-		text = strings.Join(rows, "")
+		// Bash can end the text before the parser does, and runs the rest: at a delimiter
+		// that is continued over two lines, or that shares its line with the end of a $(…).
+		if rest, ok := strings.CutPrefix(rows[i], delimiter); ok && (rest == "\n" || sh.substituting && strings.Contains(rest, ")")) {
+			sh.hazard(Unreadable)
+		}
 	}
-	return text
+	if !known(delimiter) {
+		sh.hazard(Unreadable)
+	}
+	return strings.Join(rows, "")
 }

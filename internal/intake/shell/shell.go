@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -63,15 +62,16 @@ type shell struct {
 	*analysis
 	state
 
-	source     string   // what syntax positions refer to; empty in code that was built at run time
-	piece      string   // the part of the original command that is being followed
-	command    *Command // takes the hazards; nil outside any program
-	invocation string   // the command's words with their holes
-	depth      int
-	calls      []string // the functions and aliases being followed
-	loops      int
-	piped      bool // its input is surely a pipe
-	concurrent bool // other parts of the command may come both before and after
+	source       string   // what syntax positions refer to; empty in code that was built at run time
+	piece        string   // the part of the original command that is being followed
+	command      *Command // takes the hazards; nil outside any program
+	invocation   string   // the command's words with their holes
+	depth        int
+	calls        []string // the functions and aliases being followed
+	substituting bool
+	loops        int
+	piped        bool // its input is surely a pipe
+	concurrent   bool // other parts of the command may come both before and after
 }
 
 func (a *analysis) pass(command string) {
@@ -125,59 +125,6 @@ func (sh *shell) descend() bool {
 		sh.err = errNesting
 	}
 	return sh.spend(1)
-}
-
-// parse returns the statements before the first error, since a shell runs those.
-func (sh shell) parse(code string, language syntax.LangVariant) []*syntax.Stmt {
-	if !sh.spend(bytesPerStep) || !sh.spendOn(code) {
-		return nil
-	}
-	// The parser drops these bytes and shells keep them, so they could hide a command.
-	if strings.ContainsAny(code, "\r\x00") {
-		sh.hazard(Unreadable)
-	}
-	var stmts []*syntax.Stmt
-	for stmt, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(strings.NewReader(code)) {
-		if err != nil {
-			if cause, ok := errors.AsType[syntax.ParseError](err); ok && strings.HasPrefix(cause.Text, "nesting is deeper") {
-				sh.err = errNesting
-			}
-			sh.hazard(Unreadable)
-			break
-		}
-		stmts = append(stmts, stmt)
-	}
-	return stmts
-}
-
-// eval follows code that was built at run time.
-func (sh shell) eval(code string) []state { return sh.evalAs(code, syntax.LangBash) }
-
-func (sh shell) evalAs(code string, language syntax.LangVariant) []state {
-	if strings.Contains(code, member) && !wild(code) {
-		return sh.evalEach(code, language)
-	}
-	code = strings.ReplaceAll(code, digits, "${RANDOM}")
-	if !known(code) {
-		// What is known of it may still be reason to deny.
-		sh.hazard(Unreadable)
-		code = fill(code, func(string) string { return "${unknown}" })
-	}
-	sh.source = ""
-	return sh.run([]state{sh.state}, sh.parse(code, language)...)
-}
-
-// evalEach follows code into which the names of files are pasted, once for each file.
-func (sh shell) evalEach(code string, language syntax.LangVariant) []state {
-	instances, ok := sh.instances(code)
-	if !ok {
-		sh.hazard(Unreadable)
-	}
-	states := sh.only(either)
-	for _, instance := range instances {
-		states = sh.merge(append(states, sh.evalAs(instance, language)...))
-	}
-	return states
 }
 
 // child is the state of a new shell that this one starts with these arguments.

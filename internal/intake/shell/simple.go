@@ -23,11 +23,16 @@ func (sh shell) simple(node *syntax.CallExpr) []state {
 		return sh.only(either)
 	}
 	states := append(sh.dispatch(words), sh.throughAliases(words)...)
-	return sh.merge(sh.each(states, func(sh *shell) {
+	restored := sh.each(states, func(sh *shell) {
 		for _, assign := range node.Assigns {
 			sh.restore(assign.Name.Value, before)
 		}
-	}))
+	})
+	// In a POSIX shell, assignments outlast these builtins.
+	if len(node.Assigns) > 0 && oneOf(words[0], ":", ".", "eval", "exec", "set", "shift", "trap", "unset", "times", "break", "continue", "return") {
+		restored = append(restored, states...)
+	}
+	return sh.merge(restored)
 }
 
 // throughAliases follows words as if aliases are expanded, which depends on the shell.

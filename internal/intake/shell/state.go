@@ -48,7 +48,10 @@ type function struct {
 	exported bool
 }
 
-type trap struct{ code, piece string }
+type trap struct {
+	code, piece string
+	resumes     bool // the command itself can set it off, and then goes on
+}
 
 type shellOptions uint8
 

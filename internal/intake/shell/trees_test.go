@@ -102,6 +102,8 @@ func TestTrees(t *testing.T) {
 		{"git ls-files -o '*.go' | xargs cat", Read, "lib/d.go src/b.go src/deep/c.go"},
 		{"fd -e md -x cat", Read, "a.md"},
 		{"ls | xargs cat", Read, "a.md"},
+		{"cat $(ls -t src/*.go *.md | head -1)", Read, "a.md src/b.go"},
+		{`mapfile -t all < <(find lib -type f); cat "${all[@]}"`, Read, "lib/d.go"},
 		{"cp -r src lib", Write, "lib/src/b.go lib/src/deep/c.go"},
 		{"rsync -a --exclude deep src/ lib", Write, "lib/b.go"},
 		{"tar cf n --exclude=.git --exclude='*.go' .", Read, ".env a.md"},
@@ -164,7 +166,6 @@ func TestArchives(t *testing.T) {
 	write(t, env, "good.tgz", tarball(t, &tar.Header{Name: "p/x"}, &tar.Header{Name: "p/.git/hooks/h"}))
 	write(t, env, "up.tgz", tarball(t, &tar.Header{Name: "../x"}))
 	write(t, env, "link.tgz", tarball(t, &tar.Header{Name: "l", Typeflag: tar.TypeSymlink, Linkname: "../out"}, &tar.Header{Name: "l/x"}))
-	write(t, env, "bomb.tgz", tarball(t, &tar.Header{Name: "x", Size: maxFileBytes}))
 	var data bytes.Buffer
 	archive := zip.NewWriter(&data)
 	_, err := archive.Create("p/x")
@@ -183,7 +184,18 @@ func TestArchives(t *testing.T) {
 		}
 	}
 	expectHazard(t, env, Unreadable,
-		"tar xf missing", "tar xf up.tgz", "tar xf link.tgz", "tar xf bomb.tgz", "cp up.tgz good.tgz; tar xf good.tgz",
+		"tar xf missing", "tar xf up.tgz", "tar xf link.tgz", "cp up.tgz good.tgz; tar xf good.tgz",
 		"curl example.org | tar xz", "unzip a.txt", "tar xf good.tgz --to-command=sh",
 	)
+}
+
+func TestArchiveTooLargeToList(t *testing.T) {
+	skipUnderRace(t)
+	env := newEnv(t)
+	write(t, env, "large.tgz", tarball(t, &tar.Header{Name: "x", Size: maxFileBytes - 1<<20}))
+	write(t, env, "bomb.tgz", tarball(t, &tar.Header{Name: "x", Size: maxFileBytes}))
+	expect(t, env, []example{
+		{"tar xf large.tgz", "read large.tgz, write ./**"},
+		{"tar xf bomb.tgz", "read bomb.tgz, write ., unreadable"},
+	})
 }

@@ -29,7 +29,7 @@ func (sh shell) lookup(name string) variable {
 		value = defaultIFS
 	case sh.table.isSearchPath(name):
 		value = searchPath
-	case oneOf(name, "?", "#", "$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "UID", "EUID", "PPID", "BASHPID"):
+	case oneOf(name, "?", "#", "$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "OPTIND", "UID", "EUID", "PPID", "BASHPID"):
 		value = digits
 	case oneOf(name, "_", "0", "BASH_COMMAND", "BASH_EXECUTION_STRING", "BASH_ARGV", "FUNCNAME", "DIRSTACK", "OPTARG"):
 		value = anything // the command itself can choose these
@@ -64,6 +64,13 @@ func (sh *shell) set(name string, values ...string) {
 	v := sh.lookup(name)
 	if !syntax.ValidName(name) {
 		sh.hazard(Unreadable) // it may be any variable, or hold an index that runs a command
+		return
+	}
+	// The shell keeps changing these, and reads what is given to the numbers as arithmetic.
+	if oneOf(name, "_", "OPTARG", "RANDOM", "SRANDOM", "OPTIND", "SECONDS", "LINENO", "HISTCMD", "BASHPID", "PIPESTATUS", "BASH_COMMAND") {
+		if len(values) > 0 && !oneOf(name, "_", "OPTARG") {
+			sh.operand(values[0], 0)
+		}
 		return
 	}
 	if len(values) > MaxWords {

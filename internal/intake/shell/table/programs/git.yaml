@@ -119,7 +119,7 @@ git:
       does: commits
       flags: {-m --message: text}
       commands:
-        list show: {flags: {--output: create}}
+        list show: {flags: {--output: create}, operands: revision...}
         drop clear: {does: commits destroy}
         "*": {does: commits}
     reflog:

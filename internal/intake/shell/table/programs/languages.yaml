@@ -17,10 +17,11 @@ node nodejs tsx ts-node:
     -e --eval -p --print: code supplies last
     -r --require --import --loader --experimental-loader: preload
     --env-file: read
-    --test --run: builds supplies
+    --test: builds dry
+    --run: text builds dry
     --inspect --inspect-brk -i --interactive: unreadable
     -C --conditions --input-type --title --test-name-pattern --test-reporter -P --project: text
-    -v --version: supplies
+    -v --version: dry
   operands: *script
   default: "-"
 perl perl#:
@@ -30,7 +31,7 @@ perl perl#:
   default: "-"
 ruby:
   syntax: front
-  flags: {-e: code supplies, -r: preload, -I: search, -C: chdir, -i: text attached in-place, -v: supplies}
+  flags: {-e: code supplies, -r: preload, -I: search, -C: chdir, -i: text attached in-place, -v: dry}
   operands: run, read...
   default: "-"
 php php#: {syntax: front, flags: {-r -R -B -E -d: code supplies, -S: text system last, -v -m: last}, operands: *script, default: "-"}
@@ -216,8 +217,8 @@ gcc gcc# g++ g++# cc c++ clang clang# clang++ clang++# cpp as ld gfortran:
   flags:
     -o -MF: create
     -include -imacros: read
-    -I -L -l -D -U -x -W -O -m -g -std -isystem -MT: text attached
-    -f: toolflags attached
+    -I -L -l -D -U -x -O -m -g -std -isystem -MT: text attached
+    -f -W: toolflags attached
     -B -wrapper -specs -Xclang: code
   operands: mention...
 javac kotlinc scalac: {syntax: words, does: builds, flags: {-d: create, -cp -classpath: text}, operands: mention...}

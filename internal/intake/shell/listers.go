@@ -6,6 +6,8 @@ import (
 	"strings"
 )
 
+// This file follows the programs other than find that print the names of files.
+
 // fd lists like find. Its pattern only narrows the set, and is left out.
 func (c *call) fd() {
 	hidden, extensions := c.has("-H"), c.values("-e")
@@ -45,3 +47,45 @@ func (c *call) fd() {
 }
 
 func isHidden(rel string) bool { return strings.HasPrefix(path.Base(rel), ".") }
+
+func (c *call) ls() {
+	switch {
+	case c.marked("alters"):
+	case !slices.ContainsFunc(c.operands, c.listsInside):
+		// As a set, the names survive a filter such as head.
+		c.prints = strings.Join(c.condense("*", c.operands), "\n") + "\n"
+	case len(c.operands) > 1:
+	case c.has("-d"):
+		c.prints = c.operands[0] + "\n"
+	case known(c.operands[0]):
+		c.lsDir(c.operands[0])
+	}
+}
+
+// listsInside reports whether ls may print something other than the plain, relative name that it is given.
+func (c *call) listsInside(name string) bool {
+	found, _ := c.resolve(name, true)
+	if len(found) != 1 || path.IsAbs(name) {
+		return true
+	}
+	may, _ := c.isDir(found[0])
+	return !c.has("-d") && (may || found[0].Info == nil && !hasMeta(name))
+}
+
+// lsDir prints the names in a directory, without the directory.
+func (c *call) lsDir(dir string) {
+	hidden := c.has("-a")
+	set := pathSet{
+		has:    func(rel string, _ bool) bool { return rel != "." && (hidden || !isHidden(rel)) },
+		prune:  func(string) bool { return true },
+		follow: true,
+	}
+	if dir == "." {
+		c.prints = c.listBelow("", set, "ls")
+		return
+	}
+	c.prints = c.listBelow(dir, set, "ls")
+	if listed := c.setOf(strings.TrimSuffix(c.prints, "\n")); listed != nil {
+		c.prints = c.derive(listed, path.Base) + "\n"
+	}
+}
