@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 )
@@ -57,8 +58,16 @@ func (a *Action) Check() error {
 	if slices.ContainsFunc(a.Principal.Roles, func(role string) bool { return !ValidName(role) }) {
 		return fmt.Errorf("a role must be %s", NameRule)
 	}
+	for _, v := range [...]Value{a.Args, a.Found, a.Labels} {
+		if orEmpty(v).Type() != MapType {
+			return errors.New("arguments, findings and labels must be maps")
+		}
+	}
+	if a.Seq < 1 || a.Seq > MaxInt {
+		return errors.New("the seq must be a positive integer")
+	}
 	if a.Time < 0 || a.Time > MaxTime {
-		return fmt.Errorf("the time must lie in the years 1970 to 9999")
+		return errors.New("the time must lie in the years 1970 to 9999")
 	}
 	return nil
 }

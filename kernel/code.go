@@ -18,6 +18,7 @@ type Code struct {
 	Decision Decision
 	Params   []string // in the order that With takes them
 	sentence string
+	byName   []int // Params' positions, in the order of a map's keys
 }
 
 // Filled while packages initialise, and only read afterwards.
@@ -57,6 +58,9 @@ func declare(name string, decision Decision, sentence string) *Code {
 		}
 		return ""
 	})
+	for _, param := range slices.Sorted(slices.Values(c.Params)) {
+		c.byName = append(c.byName, slices.Index(c.Params, param))
+	}
 	i, taken := findCode(name)
 	if taken {
 		panic("kernel: code " + name + " is declared twice")
@@ -71,11 +75,13 @@ func (c *Code) With(values ...any) Verdict {
 	if len(values) != len(c.Params) {
 		panic(fmt.Sprintf("kernel: code %s takes %d params", c.Name, len(c.Params)))
 	}
-	pairs := make([]any, 0, 12)
-	for i, value := range values {
-		pairs = append(pairs, c.Params[i], value)
+	w := newWriter()
+	w.mapOf(len(values))
+	for _, i := range c.byName {
+		w.text(c.Params[i])
+		w.any(values[i])
 	}
-	return Verdict{Decision: c.Decision, Code: c.Name, Params: Map(pairs...)}
+	return Verdict{Decision: c.Decision, Code: c.Name, Params: Value{w.finish()}}
 }
 
 // Reason says in a sentence what the Verdict means and what to do next. It may

@@ -2,7 +2,6 @@ package kernel
 
 import (
 	"bytes"
-	"fmt"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -88,7 +87,7 @@ func (w *writer) any(x any) {
 			w.value(item)
 		}
 	default:
-		panic(fmt.Sprintf("kernel: a %T is not a Value", x))
+		panic("kernel: this Go type is not a Value")
 	}
 }
 

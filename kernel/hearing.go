@@ -12,7 +12,8 @@ type Claim interface {
 	Law() string
 }
 
-// Case is the Action being decided and the State before it.
+// Case is the Action being decided and the State before it. It is reused, so
+// it must not be kept.
 type Case struct {
 	Action Action
 	Kind   *Kind
@@ -38,13 +39,14 @@ type Hearing Case
 
 // Claim files a Claim for the Laws to judge.
 func (b *Brief) Claim(claim Claim) {
+	name := claim.Law()
 	for _, law := range b.rules.domain.Laws {
-		if law.Name == claim.Law() {
+		if law.Name == name {
 			b.claims = append(b.claims, filedClaim{claim, b.module})
 			return
 		}
 	}
-	b.Refuse(foreignClaim.With(claim.Law()))
+	b.Refuse(foreignClaim.With(name))
 }
 
 // Refuse denies the Action, whatever the Verdict's Code would decide.
@@ -134,6 +136,9 @@ func (c *Case) deny(v Verdict) {
 // netChanges sorts the changes, keeps the last for each key, and drops those
 // that change nothing (SPEC 4.2).
 func (c *Case) netChanges() []Change {
+	if c.changes == nil {
+		return nil
+	}
 	slices.SortStableFunc(c.changes, func(a, b Change) int { return strings.Compare(a.Key, b.Key) })
 	var net []Change
 	for i, change := range c.changes {

@@ -1,6 +1,9 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // self is the name under which the kernel gives Verdicts and keeps State.
 const self = "kernel"
@@ -27,19 +30,17 @@ type Transition struct {
 	Changes  []Change  // in key order
 }
 
+// cases saves Reduce its largest allocation.
+var cases = sync.Pool{New: func() any { return new(Case) }}
+
 // Reduce decides an Action (SPEC 5). It returns either a Transition or a
 // Rejection, and never changes s.
 func Reduce(s State, a Action) (Transition, *Rejection) {
-	// One allocation holds an ordinary Case with its Claims and Verdicts.
-	room := new(struct {
-		Case
-		claims   [3]filedClaim
-		verdicts [1]Verdict
-	})
-	c := &room.Case
-	c.Action, c.State, c.rules = a, s.At(a.Time), s.rules
+	c := cases.Get().(*Case)
+	defer cases.Put(c)
+	c.Action, c.Kind, c.State, c.rules = a, nil, s.At(a.Time), s.rules
 	c.Action.Args, c.Action.Found = orEmpty(a.Args), orEmpty(a.Found)
-	c.claims, c.verdicts = room.claims[:0], room.verdicts[:0]
+	c.claims, c.verdicts, c.changes = c.claims[:0], c.verdicts[:0], nil
 
 	c.hear()
 	decision := c.compose()
@@ -47,7 +48,7 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 		decision = c.arbitrate()
 	}
 	if decision == Deny {
-		return Transition{}, &Rejection{c.verdicts}
+		return Transition{}, &Rejection{slices.Clone(c.verdicts)}
 	}
 	if decision == Allow {
 		// Sweeps go first, so that a Law's own write to the key wins.
@@ -61,9 +62,9 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 	if n := next.entries.Len(); n > MaxEntries && n > s.entries.Len() && !c.Kind.Safe {
 		c.deny(stateFull.With())
 		c.compose()
-		return Transition{}, &Rejection{c.verdicts}
+		return Transition{}, &Rejection{slices.Clone(c.verdicts)}
 	}
-	return Transition{next, decision, c.verdicts, changes}, nil
+	return Transition{next, decision, slices.Clone(c.verdicts), changes}, nil
 }
 
 // hear collects every Verdict on the Action.

@@ -192,6 +192,14 @@ func (v View) Scan(prefix string) iter.Seq2[string, Value] {
 	}
 }
 
+// Holds reports whether any entry has the prefix, be it an expired one.
+func (v View) Holds(prefix string) bool {
+	for range v.state.Scan(prefix) {
+		return true
+	}
+	return false
+}
+
 // Held counts the entries with the prefix that take up room, which expired
 // ones do until they are swept.
 func (v View) Held(prefix string) int { return v.state.Count(prefix) }

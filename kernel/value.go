@@ -128,11 +128,11 @@ func (v Value) Items() iter.Seq2[int, Value] {
 	return func(yield func(int, Value) bool) {
 		n, rest := v.open(ListType)
 		for i := range n {
-			size := span(rest)
-			if !yield(i, Value{rest[:size]}) {
+			item := first(rest, i == n-1)
+			if !yield(i, item) {
 				return
 			}
-			rest = rest[size:]
+			rest = rest[len(item.enc):]
 		}
 	}
 }
@@ -141,16 +141,24 @@ func (v Value) Items() iter.Seq2[int, Value] {
 func (v Value) Entries() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		n, rest := v.open(MapType)
-		for range n {
+		for i := range n {
 			_, length, start := head(rest)
 			end := start + int(length)
-			size := end + span(rest[end:])
-			if !yield(rest[start:end], Value{rest[end:size]}) {
+			value := first(rest[end:], i == n-1)
+			if !yield(rest[start:end], value) {
 				return
 			}
-			rest = rest[size:]
+			rest = rest[end+len(value.enc):]
 		}
 	}
+}
+
+// first returns the Value that an encoding begins with. The last needs no measuring.
+func first(enc string, last bool) Value {
+	if last {
+		return Value{enc}
+	}
+	return Value{enc[:span(enc)]}
 }
 
 // Get returns a map's entry, or the absent Value.

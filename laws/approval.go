@@ -59,13 +59,13 @@ func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) k
 	stage := approval.Get("stage").Text()
 	switch covered := subset(lifts, approval.Get("lifts").Texts()); {
 	case stage == Rejected:
-		return rejected.With(id, approval.Get("by"))
+		return rejected.With(id, approval.Get("by").Text())
 	case stage == Waiting && covered:
-		return waiting.With(id, approval.Get("expires"))
+		return waiting.With(id, approval.Get("expires").Int())
 	case stage == Approved && covered:
 		h.Delete(request)
 		h.Delete(approvalKey(id))
-		return approved.With(id, approval.Get("by"))
+		return approved.With(id, approval.Get("by").Text())
 	case approval.Exists():
 		// There is a new reason to ask, which the Steward has not seen.
 		h.Delete(approvalKey(id))

@@ -156,9 +156,12 @@ func whom(actor string) string {
 }
 
 func judgeHalts(h *kernel.Hearing) {
+	if !h.State.Holds(haltPrefix) {
+		return
+	}
 	for _, key := range [...]string{haltPrefix, haltKey(h.Action.Actor)} {
 		if halt := h.State.Get(key); halt.Exists() {
-			h.Rule(halted.With(whom(halt.Get("actor").Text()), halt.Get("since")))
+			h.Rule(halted.With(whom(halt.Get("actor").Text()), halt.Get("since").Int()))
 		}
 	}
 }

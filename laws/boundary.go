@@ -1,6 +1,8 @@
 package laws
 
 import (
+	"slices"
+
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws/pattern"
 )
@@ -42,6 +44,8 @@ var (
 		"{path} is outside every {scope} scope; stay inside one, or ask a Steward to add it to boundary.{scope}")
 	badAccess = kernel.Denial("boundary.bad_access",
 		"\"{op} {path}\" is not an operation on a resolved path; propose it through intake")
+	badHost = kernel.Denial("boundary.bad_host",
+		"\"{host}\" is not a host's one plain spelling; name the host without a secret in it, through intake")
 	blockedHost = kernel.Denial("boundary.blocked_host",
 		"{host} is blocked by the rule {rule}; do without it")
 	deniedHost = kernel.Denial("boundary.denied_host",
@@ -87,6 +91,7 @@ func (Reach) Law() string { return boundaryName }
 type Bounds struct {
 	read, write, delete                    *pattern.Paths
 	protect, secrets, notSecrets, readOnly *pattern.Paths
+	guarded                                *pattern.Paths // protect, secrets and read_only at once
 	hosts, blocked                         pattern.Hosts
 	otherHost                              *kernel.Code
 }
@@ -114,6 +119,10 @@ func CompileBoundary(section kernel.Value) (*Bounds, *kernel.Fault) {
 		if *list.into, fault = pattern.CompilePaths(section.Get(list.key), list.fold); fault != nil {
 			return nil, fault.In(list.key)
 		}
+	}
+	guarded := slices.Concat(section.Get("protect").Texts(), section.Get("secrets").Texts(), section.Get("read_only").Texts())
+	if b.guarded, fault = pattern.CompilePaths(kernel.Of(guarded), pattern.Fold); fault != nil {
+		return nil, fault
 	}
 	if b.hosts, fault = pattern.CompileHosts(section.Get("hosts")); fault != nil {
 		return nil, fault.In("hosts")
@@ -189,6 +198,9 @@ func (b *Bounds) scope(op Op) (*pattern.Paths, string) {
 // guard finds the rule, if any, that keeps an operation from a name. That a
 // secret exists is no secret, so it can be listed.
 func (b *Bounds) guard(op Op, name string) (*kernel.Code, string) {
+	if _, ok := b.guarded.Match(name); !ok {
+		return nil, "" // as most are, for the price of one match
+	}
 	if rule, ok := b.protect.Match(name); ok {
 		return protectedPath, rule
 	}
@@ -206,6 +218,9 @@ func (b *Bounds) guard(op Op, name string) (*kernel.Code, string) {
 }
 
 func (b *Bounds) reach(host string) kernel.Verdict {
+	if !pattern.Canonical(host) {
+		return badHost.With(host)
+	}
 	if rule, ok := b.blocked.Match(host); ok {
 		return blockedHost.With(host, rule)
 	}

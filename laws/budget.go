@@ -103,10 +103,11 @@ type account struct {
 	actor string // empty if the budget is shared
 	since int64  // the Event that opened it, or 0 if none has yet
 	lots  []lot  // by until
+	peak  int64  // the most that was spent at once, since a lot last lapsed
 }
 
 // lot is spending that stops counting at one time.
-type lot struct{ until, spent, peak int64 }
+type lot struct{ until, spent int64 }
 
 // open reads the account that an actor spends from, without the lots that have lapsed.
 func (b *budget) open(state kernel.View, actor string) account {
@@ -117,13 +118,16 @@ func (b *budget) open(state kernel.View, actor string) account {
 	v := state.Get(acct.key)
 	acct.since = v.Get("since").Int()
 	for _, item := range v.Get("lots").Items() {
-		var n [3]int64
+		var n [2]int64
 		for i, number := range item.Items() {
 			n[i] = number.Int()
 		}
 		if n[0] > state.Now {
-			acct.lots = append(acct.lots, lot{n[0], n[1], n[2]})
+			acct.lots = append(acct.lots, lot{n[0], n[1]})
 		}
+	}
+	if acct.peak = acct.spent(); len(acct.lots) == v.Get("lots").Len() {
+		acct.peak = max(acct.peak, v.Get("peak").Int())
 	}
 	return acct
 }
@@ -134,10 +138,10 @@ func (a *account) value(seq int64) kernel.Value {
 	}
 	lots := make([]kernel.Value, len(a.lots))
 	for i, l := range a.lots {
-		lots[i] = kernel.Of([]int64{l.until, l.spent, l.peak})
+		lots[i] = kernel.Of([]int64{l.until, l.spent})
 	}
 	last := a.lots[len(a.lots)-1].until
-	return kernel.Map("actor", kernel.When(a.actor != "", a.actor), "expires", kernel.When(last != forever, last), "lots", lots, "since", a.since)
+	return kernel.Map("actor", kernel.When(a.actor != "", a.actor), "expires", kernel.When(last != forever, last), "lots", lots, "peak", a.peak, "since", a.since)
 }
 
 // plus saturates, because a receipt is a fact and must be recorded however large.
@@ -146,13 +150,6 @@ func plus(a, b int64) int64 { return min(a+b, kernel.MaxInt) }
 func (a *account) spent() (total int64) {
 	for _, l := range a.lots {
 		total = plus(total, l.spent)
-	}
-	return total
-}
-
-func (a *account) peak() (total int64) {
-	for _, l := range a.lots {
-		total = plus(total, l.peak)
 	}
 	return total
 }
@@ -169,7 +166,7 @@ func (a *account) charge(w window, now, amount int64) (until int64) {
 	}
 	l := &a.lots[i]
 	l.until, l.spent = max(l.until, until), plus(l.spent, amount)
-	l.peak = max(l.peak, l.spent)
+	a.peak = max(a.peak, a.spent())
 	slices.SortStableFunc(a.lots, func(x, y lot) int { return cmp.Compare(x.until, y.until) })
 	return until
 }

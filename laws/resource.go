@@ -219,7 +219,7 @@ func costOf(h *kernel.Hearing, meter string) (total Spend, module string) {
 // mode is judged from the peak, so that a refund does not loosen it (SPEC 10.3).
 func (r *resource) mode(b *budget, acct account) Mode {
 	// Both products stay below 2^60.
-	switch peak := acct.peak(); {
+	switch peak := acct.peak; {
 	case peak > b.limit:
 		return Halted
 	case peak*100 >= b.limit*r.gatedAt:

@@ -182,18 +182,17 @@ func (l *Ledger) decide(req *Request) (q queued, duplicate bool, err error) {
 // advance decides a stamped Action at p, and moves p past it.
 func (p *position) advance(a kernel.Action) *entry {
 	e := new(entry)
-	a.Seq = p.head.Seq + 1
 	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
 	p.head = e.event.Head()
 	return e
 }
 
-// stamp gives an Action its time and its principal.
+// stamp gives an Action its number, its time and its principal.
 func (l *Ledger) stamp(a *kernel.Action, token string) error {
 	if !l.opts.Rehearsal && (a.Time != 0 || a.Principal.Name != "") {
 		return errors.New("a store takes the time from its clock and the principal from a credential; only av check honours \"at\" and \"principal\"")
 	}
-	if a.Time == 0 {
+	if a.Seq = l.tip.head.Seq + 1; a.Time == 0 {
 		a.Time = l.now(l.tip.head)
 	}
 	switch {

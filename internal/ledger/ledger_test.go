@@ -237,6 +237,7 @@ func TestRestartsChangeNothing(t *testing.T) {
 			req := spend("", rapid.IntRange(0, 40).Draw(t, "amount"))
 			got := must(l.Submit(context.Background(), req))(t).Event
 			a := req.Action
+			a.Seq = model.head.Seq + 1
 			a.Time, a.Digest, a.Principal = max(now, model.head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: agentRoles}
 			if model.advance(a).event.Hash != got.Hash {
 				t.Fatalf("Event %d differs from the bare reducer's", got.Action.Seq)
@@ -250,7 +251,7 @@ func TestOpeningUnderANewRevisionIsRecorded(t *testing.T) {
 	files := vfs.NewMem()
 	l := must(Create(dir, policy(1), on(files)))(t)
 	old := l.tip.advance(kernel.Action{
-		Actor: "ledger", Kind: kernel.UpgradeKind, Time: l.tip.head.Time, Args: kernel.Map("release", "old", "revision", kernel.Revision+1),
+		Seq: 2, Actor: "ledger", Kind: kernel.UpgradeKind, Time: l.tip.head.Time, Args: kernel.Map("release", "old", "revision", kernel.Revision+1),
 		Principal: kernel.Principal{Name: "ledger", Roles: []string{kernel.Ledger}},
 	})
 	must(0, errors.Join(l.store.append([]*entry{old}, nil), l.Close()))(t)
@@ -269,7 +270,9 @@ func TestAppendNeedsTheHead(t *testing.T) {
 	defer l.Close()
 	fork := l.tip
 	fork.head.Hash[0]++
-	if err := l.store.append([]*entry{fork.advance(spend("", 1).Action)}, nil); err == nil {
+	a := spend("", 1).Action
+	a.Seq = 2
+	if err := l.store.append([]*entry{fork.advance(a)}, nil); err == nil {
 		t.Error("an Event from another history was appended")
 	}
 }

@@ -120,7 +120,7 @@ func (l *Ledger) load() (err error) {
 // record appends an Event of the ledger's own, before any caller's.
 func (l *Ledger) record(kind string, args ...any) error {
 	a := kernel.Action{
-		Actor: kernel.Ledger, Kind: kind, Time: l.now(l.tip.head),
+		Seq: l.tip.head.Seq + 1, Actor: kernel.Ledger, Kind: kind, Time: l.now(l.tip.head),
 		Args:      kernel.Map(append(args, "release", l.opts.Release, "revision", kernel.Revision)...),
 		Principal: kernel.Principal{Name: kernel.Ledger, Roles: []string{kernel.Ledger}},
 	}

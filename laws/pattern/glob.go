@@ -113,6 +113,7 @@ func (g glob) match(name string, fold Case) bool {
 
 // index is a trie over bytes that files edges under a piece of literal text.
 type index struct {
+	has      [4]uint64 // a bit for each of the bytes, since most look-ups miss
 	bytes    []byte
 	children []*index
 	edges    []edge
@@ -125,17 +126,16 @@ type edge struct {
 }
 
 func (x *index) child(c byte) *index {
-	for i, b := range x.bytes {
-		if b == c {
-			return x.children[i]
-		}
+	if x.has[c/64]&(1<<(c%64)) == 0 {
+		return nil
 	}
-	return nil
+	return x.children[slices.Index(x.bytes, c)]
 }
 
 func (x *index) add(key []byte, e edge) {
 	for _, c := range key {
 		if x.child(c) == nil {
+			x.has[c/64] |= 1 << (c % 64)
 			x.bytes, x.children = append(x.bytes, c), append(x.children, new(index))
 		}
 		x = x.child(c)

@@ -14,13 +14,17 @@ type Hosts map[string]bool
 func CompileHosts(list kernel.Value) (Hosts, *kernel.Fault) {
 	hosts := Hosts{}
 	for i, text := range list.Texts() {
-		name := strings.TrimPrefix(text, "*.")
-		if text != "*" && (name == "" || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-_.:") != "") {
+		if text != "*" && !Canonical(strings.TrimPrefix(text, "*.")) {
 			return nil, kernel.Faultf("must be a host in lower case, *.DOMAIN or *").In(i)
 		}
 		hosts[text] = true
 	}
 	return hosts, nil
+}
+
+// Canonical reports whether a host is spelled as intake spells one.
+func Canonical(host string) bool {
+	return host != "" && !strings.HasSuffix(host, ".") && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789-_.:") == ""
 }
 
 // Match returns the narrowest pattern that covers a host.

@@ -121,9 +121,9 @@ func (p *Paths) extend(from *node, part string, position int, edges map[edgeKey]
 	return edges[key], nil
 }
 
-// Match returns the first pattern that covers a path, which must be [Clean].
+// Match returns the first pattern that covers a path. That means something only if the path is [Clean].
 func (p *Paths) Match(path string) (string, bool) {
-	if len(p.patterns) == 0 {
+	if len(p.patterns) == 0 || path == "" {
 		return "", false
 	}
 	var stack [2][8]*node
@@ -186,22 +186,32 @@ func enter(live []*node, n *node) []*node {
 
 // follow makes live every node that one more name leads to from n.
 func (n *node) follow(name string, fold Case, onlyLiteral bool, live []*node) []*node {
-	for side, at := range [2]*index{&n.byStart, &n.byEnd} {
-		for depth := 0; at != nil; depth++ {
-			for i := range at.edges {
-				e := &at.edges[i]
-				if e.literal && depth == len(name) || !e.literal && !onlyLiteral && e.glob.match(name, fold) {
-					live = enter(live, e.to)
-				}
-			}
-			if depth == len(name) {
-				break
-			}
-			c := name[depth]
-			if side == 1 {
-				c = name[len(name)-1-depth]
-			}
-			at = at.child(fold.byte(c))
+	for at, i := &n.byStart, 0; at != nil; i++ {
+		if at.edges != nil {
+			live = take(at.edges, name, i == len(name), fold, onlyLiteral, live)
+		}
+		if i == len(name) {
+			break
+		}
+		at = at.child(fold.byte(name[i]))
+	}
+	for at, i := &n.byEnd, len(name)-1; i >= 0; i-- {
+		if at = at.child(fold.byte(name[i])); at == nil {
+			break
+		}
+		if at.edges != nil {
+			live = take(at.edges, name, false, fold, onlyLiteral, live)
+		}
+	}
+	return live
+}
+
+// take follows those edges that a name matches. A literal one is filed under
+// all of its text, so it matches if that was the whole name.
+func take(edges []edge, name string, whole bool, fold Case, onlyLiteral bool, live []*node) []*node {
+	for i := range edges {
+		if e := &edges[i]; e.literal && whole || !e.literal && !onlyLiteral && e.glob.match(name, fold) {
+			live = enter(live, e.to)
 		}
 	}
 	return live
@@ -209,19 +219,11 @@ func (n *node) follow(name string, fold Case, onlyLiteral bool, live []*node) []
 
 // Clean reports whether a path is absolute and has no empty, "." or ".." component.
 func Clean(path string) bool {
-	if len(path) < 2 || path[0] != '/' {
+	if len(path) < 2 || path[0] != '/' || path[len(path)-1] == '/' {
 		return path == "/"
 	}
-	start := 1
-	for i := 1; i <= len(path); i++ {
-		if i == len(path) || path[i] == '/' {
-			if i-start < 3 && special(path[start:i]) {
-				return false
-			}
-			start = i + 1
-		}
-	}
-	return true
+	return !strings.Contains(path, "//") &&
+		(!strings.Contains(path, "/.") || !slices.ContainsFunc(strings.Split(path[1:], "/"), special))
 }
 
 // Within reports whether a clean path is dir or lies below it.

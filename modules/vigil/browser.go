@@ -72,7 +72,7 @@ func (w *browser) Translate(b *kernel.Brief) {
 	case FetchKind, NavigateKind, SubmitKind, DownloadKind:
 		switch scheme := found.Get("scheme").Text(); scheme {
 		case "", "http", "https", "ws", "wss":
-			require(b, "hosts")
+			require(b, found.Get("hosts"), "hosts")
 		default:
 			b.Refuse(badScheme.With(scheme))
 		}

@@ -58,6 +58,9 @@ type files struct {
 }
 
 func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
+	if p.Workspace != "" && !pattern.Clean(p.Workspace) {
+		return nil, kernel.Faultf("needs the workspace to be a clean, absolute path")
+	}
 	runsLater, fault := pattern.CompilePaths(p.Section.Get("runs_later"), pattern.Fold)
 	if fault != nil {
 		return nil, fault.In("runs_later")
@@ -67,14 +70,15 @@ func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
 
 // Translate implements kernel.Translator.
 func (f *files) Translate(b *kernel.Brief) {
+	paths := b.Action.Found.Get("paths")
 	switch b.Action.Kind {
 	case ReadKind, WriteKind, DeleteKind:
-		require(b, "paths")
+		require(b, paths, "paths")
 	}
 	risk := func(name, cause, path string) {
 		b.Claim(laws.Risk{Tier: laws.TierOf(f.risks.Get(name)), Cause: cause, What: path})
 	}
-	for _, found := range b.Action.Found.Get("paths").Items() {
+	for _, found := range paths.Items() {
 		access, tree := readAccess(found)
 		// Inside the workspace, intake's search of the tree decides: a rule about
 		// a file that is not there must not stop a search of the project.
@@ -120,10 +124,7 @@ func (f *files) planted(a laws.Access) (name, rule string) {
 		if name = a.Path; i >= 0 {
 			name = a.Via[i]
 		}
-		if !pattern.Clean(name) {
-			continue // the Boundary Law denies it
-		}
-		if rule, ok := f.runsLater.Match(name); ok {
+		if rule, ok := f.runsLater.Match(name); ok && pattern.Clean(name) {
 			return name, rule
 		}
 	}

@@ -12,8 +12,8 @@ var unexamined = kernel.Denial("vigil.unexamined",
 	"the action carries no {findings} from intake, so its effects are unknown; propose it through av or the Go package")
 
 // require refuses the Action unless intake found something under the key.
-func require(b *kernel.Brief, key string) {
-	if b.Action.Found.Get(key).Len() == 0 {
+func require(b *kernel.Brief, found kernel.Value, key string) {
+	if found.Len() == 0 {
 		b.Refuse(unexamined.With(key))
 	}
 }
