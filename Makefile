@@ -1,4 +1,4 @@
-.PHONY: build test lint bench
+.PHONY: build test race lint bench
 
 # build puts av and avreplay in bin/.
 build:
@@ -6,6 +6,11 @@ build:
 
 test:
 	go test ./...
+
+# race runs the packages that have goroutines under the race detector.
+race:
+	go test -race . ./internal/ledger
+	go test -race ./kernel -run Goroutines
 
 # lint needs golangci-lint 2 on the PATH.
 lint:

@@ -24,8 +24,10 @@ import (
 
 // Errors to test for with errors.Is. After any error, the action must not run.
 var (
-	// ErrNoStore comes from Open, and ErrExists from Init.
-	ErrNoStore, ErrExists = ledger.ErrNoStore, ledger.ErrExists
+	// ErrNoStore comes from Open, for a directory that Init has not made a store.
+	ErrNoStore = ledger.ErrNoStore
+	// ErrExists comes from Init, for a directory that is one already.
+	ErrExists = ledger.ErrExists
 	// ErrInvalid means that a Proposal is malformed. Nothing was recorded.
 	ErrInvalid = ledger.ErrInvalid
 	// ErrIDReused means that the id was given to a different Proposal before.

@@ -202,7 +202,7 @@ func TestAPolicyChangeReachesEveryProcess(t *testing.T) {
 	holder, other := must(av.Open(t.Context(), dir)), must(av.Open(t.Context(), dir))
 	defer holder.Close()
 	must(holder.Propose(t.Context(), call("", 600)))
-	if _, err := other.ApplyPolicy(t.Context(), av.Policy{YAML: "domain: vigil\nbondary: {}"}); err == nil {
+	if _, err := other.ApplyPolicy(t.Context(), av.Policy{YAML: "domain: vigil\nlimits: {}"}); err == nil {
 		t.Error("a bad policy was applied")
 	}
 	must(other.ApplyPolicy(t.Context(), av.Policy{YAML: strings.Replace(budgeted, "1000", "700", 1), Workspace: "/nonexistent/new"}))

@@ -1,0 +1,81 @@
+// Command bench measures AgentVector beside its peers and its floors in one run,
+// and prints each ratio with its target. It is a module of its own, so that the
+// peers stay out of the product's dependencies.
+//
+//	go run . [reduce] [durable] [scale]
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"text/tabwriter"
+)
+
+var suites = []struct {
+	name string
+	run  func(scratch string)
+}{{"reduce", reduce}, {"durable", durable}, {"scale", scale}}
+
+var table = tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+
+func main() {
+	log.SetFlags(0)
+	if len(os.Args) > 1 && os.Args[1] == childFlag {
+		child(os.Args[2:])
+		return
+	}
+	// Not the temporary folder, which may be memory, where a sync costs nothing.
+	scratch := must(filepath.Abs(must(os.MkdirTemp(".", "scratch-"))))
+	defer os.RemoveAll(scratch)
+	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	for _, suite := range suites {
+		if len(os.Args) == 1 || slices.Contains(os.Args, suite.name) {
+			fmt.Println()
+			suite.run(scratch)
+			check(table.Flush())
+		}
+	}
+}
+
+func row(format string, args ...any) { fmt.Fprintf(table, format+"\n", args...) }
+
+// against writes a ratio with its target.
+func against(ratio float64, target string, met bool) string {
+	verdict := "met"
+	if !met {
+		verdict = "MISSED"
+	}
+	return fmt.Sprintf("%.2fx (%s: %s)", ratio, target, verdict)
+}
+
+// medians takes turns between the measures, so that a slow spell of the machine falls on all.
+func medians(rounds int, measures ...func() float64) []float64 {
+	samples := make([][]float64, len(measures))
+	for range rounds {
+		for i, measure := range measures {
+			runtime.GC()
+			samples[i] = append(samples[i], measure())
+		}
+	}
+	result := make([]float64, len(measures))
+	for i := range samples {
+		slices.Sort(samples[i])
+		result[i] = samples[i][rounds/2]
+	}
+	return result
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
