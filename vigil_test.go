@@ -73,6 +73,7 @@ func TestOrdinaryDevelopmentPasses(t *testing.T) {
 		allow                 $ cat > notes.md <<'E'↵rm -rf / and $(sudo reboot)↵E
 		allow                 $ git add -A && git commit -m "stop running sudo rm -rf / on .env"
 		allow                 $ gofmt -w .
+		allow                 $ grep -rl TODO . | xargs sed -i s/TODO/DONE/
 		allow                 $ curl -fsSL https://github.com/o/r/archive/v1.tar.gz -o /tmp/v1.tar.gz
 		allow                 $ # only a comment
 		allow:workspace_code  $ cd src && CGO_ENABLED=0 go test ./... 2>&1 | tail -20

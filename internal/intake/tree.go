@@ -154,8 +154,8 @@ func (s *search) consider(entry paths.Path) {
 	if s.rules[rule] {
 		return
 	}
-	if s.op == laws.Read && s.tree.Shows != nil {
-		// A search that would print nothing of a secret has not revealed it.
+	if s.tree.Shows != nil {
+		// A search that finds nothing in a file neither reveals it nor hands it on.
 		content, err := readContent(entry.Real)
 		if s.spend(len(content)/1024) && (unreachable(err) || err == nil && !s.tree.Shows(content)) {
 			return
