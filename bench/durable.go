@@ -25,6 +25,10 @@ var ctx = context.Background()
 func newStore(scratch string) string {
 	workspace := filepath.Join(scratch, "app")
 	check(os.MkdirAll(filepath.Join(workspace, "src"), 0o700))
+	// Half of the writes are to files that exist.
+	for n := 0; n < 1000; n += 2 {
+		check(os.WriteFile(filepath.Join(workspace, fmt.Sprintf("src/file%d.go", n)), nil, 0o600))
+	}
 	dir := must(os.MkdirTemp(scratch, "store"))
 	check(agentvector.Init(dir, agentvector.Policy{Workspace: workspace,
 		YAML: "domain: vigil\nresource: {budgets: [{name: daily, meter: tokens, limit: 1000000M, per: actor, window: day}]}"}))

@@ -17,13 +17,15 @@ const maxWait = time.Minute
 
 // retry repeats a step for as long as the store is between holders.
 func retry(ctx context.Context, step func() error) error {
-	deadline := time.Now().Add(maxWait)
+	var deadline time.Time
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
 		err := step()
 		if !errors.Is(err, ledger.ErrLocked) && !errors.Is(err, errGone) {
 			return err
 		}
-		if time.Now().After(deadline) {
+		if deadline.IsZero() {
+			deadline = time.Now().Add(maxWait)
+		} else if time.Now().After(deadline) {
 			return fmt.Errorf("no answer from the store for %s: %w", maxWait, err)
 		}
 		select {

@@ -37,7 +37,9 @@ func readMap(entries map[string]any, shape *kernel.Shape) (kernel.Value, *kernel
 	}
 	pairs := make([]any, 0, 2*len(entries))
 	// In order, so that the same bad proposal always gets the same error.
-	for _, key := range slices.Sorted(maps.Keys(entries)) {
+	keys := slices.AppendSeq(make([]string, 0, 4), maps.Keys(entries))
+	slices.Sort(keys)
+	for _, key := range keys {
 		item, known := shape.Entry(key)
 		if !known && shape.Item != nil {
 			return kernel.Value{}, kernel.Faultf("has a key that is not %s", kernel.NameRule)

@@ -3,12 +3,15 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash"
 	"sync"
+	"sync/atomic"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -64,12 +67,14 @@ type Ledger struct {
 	wake    chan struct{}
 	stopped chan struct{}
 
+	ids     claims
+	macs    sync.Pool
+	durable atomic.Pointer[position] // after every Event synced
+
 	mu      sync.Mutex
-	tip     position          // after every Event decided
-	durable position          // after every Event synced
-	open    *group            // Events that the committer has yet to take
-	syncing *group            // those that it has taken
-	pending map[string]queued // ids that are decided and not yet durable
+	tip     position // after every Event decided
+	open    *group   // Events that the committer has yet to take
+	syncing *group   // those that it took last
 }
 
 type position struct {
@@ -84,11 +89,6 @@ type group struct {
 	done    chan struct{}
 }
 
-type queued struct {
-	*entry
-	group *group // nil if it is durable already
-}
-
 // use runs a call while the ledger is open and sound.
 func (l *Ledger) use(ctx context.Context, call func() error) error {
 	l.life.RLock()
@@ -96,7 +96,7 @@ func (l *Ledger) use(ctx context.Context, call func() error) error {
 	if l.closed {
 		return ErrClosed
 	}
-	if err := errors.Join(ctx.Err(), l.store.disk.err()); err != nil {
+	if err := cmp.Or(l.store.disk.err(), ctx.Err()); err != nil {
 		return err
 	}
 	return call()
@@ -104,23 +104,65 @@ func (l *Ledger) use(ctx context.Context, call func() error) error {
 
 // Submit decides a Request and waits until the decision is durable.
 func (l *Ledger) Submit(ctx context.Context, req Request) (answer Answer, err error) {
-	mac := hmac.New(sha256.New, l.key)
-	mac.Write(req.Fingerprint[:])
-	copy(req.Action.Digest[:], mac.Sum(nil))
-	l.opts.Salt(req.Action.Salt[:])
-
+	a := &req.Action
+	l.digest(a, req.Fingerprint)
+	l.opts.Salt(a.Salt[:])
 	err = l.use(ctx, func() error {
-		q, duplicate, err := l.decide(&req)
-		if err != nil {
+		if err := l.identify(a, req.Token); err != nil {
+			return fmt.Errorf("%w: %w", ErrInvalid, err)
+		}
+		e := &entry{id: idKey(a.Principal.Name, a.ID)}
+		if err := l.ids.claim(ctx, e.id, l.store.disk); err != nil {
+			return Unknown(a.ID, err)
+		}
+		earlier, err := l.earlier(&req, e.id)
+		var g *group
+		if earlier == nil && err == nil {
+			g, err = l.decide(*a, e)
+		}
+		if g == nil {
+			l.ids.release(e.id)
+			answer = earlier.answer(true)
 			return err
 		}
-		if err := l.wait(ctx, q.group); err != nil {
-			return Unknown(req.Action.ID, err)
+		if err := l.wait(ctx, g); err != nil {
+			return Unknown(a.ID, err)
 		}
-		answer = Answer{q.event, q.record, duplicate}
+		answer = e.answer(false)
 		return nil
 	})
 	return answer, err
+}
+
+func (e *entry) answer(duplicate bool) Answer {
+	if e == nil {
+		return Answer{}
+	}
+	return Answer{e.event, e.record, duplicate}
+}
+
+// digest keys the fingerprint, so that a stored digest is no help in guessing a secret.
+func (l *Ledger) digest(a *kernel.Action, fingerprint [sha256.Size]byte) {
+	mac, ok := l.macs.Get().(hash.Hash)
+	if !ok {
+		mac = hmac.New(sha256.New, l.key)
+	}
+	defer l.macs.Put(mac)
+	mac.Reset()
+	mac.Write(fingerprint[:])
+	copy(a.Digest[:], mac.Sum(fingerprint[:0]))
+}
+
+// earlier returns the Event that already decided the Request's id, if any.
+func (l *Ledger) earlier(req *Request, id string) (*entry, error) {
+	if id == "" || req.Fresh {
+		return nil, nil
+	}
+	e, err := l.store.decided(id)
+	if e != nil && e.event.Action.Digest != req.Action.Digest {
+		return nil, fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, e.event.Action.Seq)
+	}
+	return e, err
 }
 
 // wait returns once a group is durable. A nil one already is.
@@ -143,68 +185,50 @@ func Unknown(id string, cause error) error {
 	return fmt.Errorf("%w, so do not act; retry with the id %q: %w", ErrUnknown, id, cause)
 }
 
-// decide puts the Request's Event in the open group, or finds the one that its id already has.
-func (l *Ledger) decide(req *Request) (q queued, duplicate bool, err error) {
+// decide stamps an Action, decides it into e, and returns the group that e has joined.
+func (l *Ledger) decide(a kernel.Action, e *entry) (*group, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	a := &req.Action
-	if err := l.stamp(a, req.Token); err != nil {
-		return q, false, fmt.Errorf("%w: %w", ErrInvalid, err)
+	if a.Seq = l.tip.head.Seq + 1; a.Time == 0 {
+		a.Time = l.now(l.tip.head)
 	}
-	id := idKey(a.Principal.Name, a.ID)
-	if a.ID != "" && !req.Fresh {
-		if q = l.pending[id]; q.entry == nil {
-			q.entry, err = l.store.decided(id)
-		}
-		if q.entry != nil && q.event.Action.Digest != a.Digest {
-			err = fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, q.event.Action.Seq)
-		}
-		if q.entry != nil || err != nil {
-			return q, true, err
-		}
+	if err := a.Check(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-
 	if l.open == nil {
 		l.open = &group{done: make(chan struct{})}
 		l.wake <- struct{}{} // has room: the committer took the last signal before the last group
 	} else if l.open.size > maxQueued {
-		return q, false, errors.New("the disk is not keeping up, so nothing was decided; try again")
+		return nil, errors.New("the disk is not keeping up, so nothing was decided; try again")
 	}
-	q = queued{l.tip.advance(*a), l.open}
-	l.open.entries = append(l.open.entries, q.entry)
-	l.open.size += len(q.record)
-	if a.ID != "" {
-		l.pending[id] = q
-	}
-	return q, false, nil
+	l.tip.advance(a, e)
+	l.open.entries = append(l.open.entries, e)
+	l.open.size += len(e.record)
+	return l.open, nil
 }
 
-// advance decides a stamped Action at p, and moves p past it.
-func (p *position) advance(a kernel.Action) *entry {
-	e := new(entry)
+// advance decides a stamped Action at p into e, and moves p past it.
+func (p *position) advance(a kernel.Action, e *entry) *entry {
 	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
 	p.head = e.event.Head()
 	return e
 }
 
-// stamp gives an Action its number, its time and its principal.
-func (l *Ledger) stamp(a *kernel.Action, token string) error {
+// identify gives an Action its principal.
+func (l *Ledger) identify(a *kernel.Action, token string) error {
 	if !l.opts.Rehearsal && (a.Time != 0 || a.Principal.Name != "") {
 		return errors.New("a store takes the time from its clock and the principal from a credential; only av check honours \"at\" and \"principal\"")
-	}
-	if a.Seq = l.tip.head.Seq + 1; a.Time == 0 {
-		a.Time = l.now(l.tip.head)
 	}
 	switch {
 	case token != "":
 		var known bool
-		if a.Principal, known = l.tip.state.Principal(credentialDigest(token)); !known {
+		if a.Principal, known = l.durable.Load().state.Principal(credentialDigest(token)); !known {
 			return errors.New("the token is not one of this store's")
 		}
 	case a.Principal.Name == "":
 		a.Principal = kernel.Principal{Name: a.Actor, Roles: agentRoles}
 	}
-	return a.Check()
+	return nil
 }
 
 var agentRoles = []string{kernel.Agent}
@@ -230,12 +254,10 @@ func (l *Ledger) commit() {
 			return
 		}
 
-		l.mu.Lock()
-		l.durable, l.syncing = after, nil
+		l.durable.Store(&after)
 		for _, e := range g.entries {
-			delete(l.pending, idKey(e.event.Action.Principal.Name, e.event.Action.ID))
+			l.ids.release(e.id)
 		}
-		l.mu.Unlock()
 		close(g.done)
 	}
 }

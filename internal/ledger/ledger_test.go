@@ -239,7 +239,7 @@ func TestRestartsChangeNothing(t *testing.T) {
 			a := req.Action
 			a.Seq = model.head.Seq + 1
 			a.Time, a.Digest, a.Principal = max(now, model.head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: agentRoles}
-			if model.advance(a).event.Hash != got.Hash {
+			if model.advance(a, new(entry)).event.Hash != got.Hash {
 				t.Fatalf("Event %d differs from the bare reducer's", got.Action.Seq)
 			}
 		}
@@ -253,7 +253,7 @@ func TestOpeningUnderANewRevisionIsRecorded(t *testing.T) {
 	old := l.tip.advance(kernel.Action{
 		Seq: 2, Actor: "ledger", Kind: kernel.UpgradeKind, Time: l.tip.head.Time, Args: kernel.Map("release", "old", "revision", kernel.Revision+1),
 		Principal: kernel.Principal{Name: "ledger", Roles: []string{kernel.Ledger}},
-	})
+	}, new(entry))
 	must(0, errors.Join(l.store.append([]*entry{old}, nil), l.Close()))(t)
 	for range 2 {
 		l = must(Open(dir, on(files)))(t)
@@ -272,7 +272,7 @@ func TestAppendNeedsTheHead(t *testing.T) {
 	fork.head.Hash[0]++
 	a := spend("", 1).Action
 	a.Seq = 2
-	if err := l.store.append([]*entry{fork.advance(a)}, nil); err == nil {
+	if err := l.store.append([]*entry{fork.advance(a, new(entry))}, nil); err == nil {
 		t.Error("an Event from another history was appended")
 	}
 }

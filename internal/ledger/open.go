@@ -89,13 +89,13 @@ func start(dir string, opts Options, create bool, prepare func(*Ledger) error) (
 	}
 	l := &Ledger{
 		store: store, opts: opts, tip: position{kernel.NewState(opts.Domains...), store.head},
-		wake: make(chan struct{}, 1), stopped: make(chan struct{}), pending: map[string]queued{},
+		wake: make(chan struct{}, 1), stopped: make(chan struct{}), ids: claims{held: map[string]chan struct{}{}},
 	}
 	if err := prepare(l); err != nil {
 		_ = store.Close() // the first error is the cause
 		return nil, err
 	}
-	l.durable = l.tip
+	l.durable.Store(new(l.tip))
 	go l.commit()
 	return l, nil
 }
@@ -128,7 +128,7 @@ func (l *Ledger) record(kind string, args ...any) error {
 	if err := a.Check(); err != nil {
 		return err
 	}
-	e := l.tip.advance(a)
+	e := l.tip.advance(a, new(entry))
 	if e.event.Decision() != kernel.Allow {
 		return errors.New(e.event.Verdicts[0].Reason())
 	}

@@ -14,16 +14,10 @@ type Excerpt struct {
 	Entries []kernel.Change
 }
 
-func (l *Ledger) synced() position {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.durable
-}
-
 // Read returns the entries whose keys have any of the prefixes.
 func (l *Ledger) Read(ctx context.Context, prefixes []string) (x Excerpt, err error) {
 	err = l.use(ctx, func() error {
-		at := l.synced()
+		at := l.durable.Load()
 		x = Excerpt{Head: at.head, Now: l.now(at.head)}
 		for _, prefix := range prefixes {
 			for key, value := range at.state.Scan(prefix) {
@@ -38,7 +32,7 @@ func (l *Ledger) Read(ctx context.Context, prefixes []string) (x Excerpt, err er
 // Events is Store.Events for the Events that are durable.
 func (l *Ledger) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
 	err = l.use(ctx, func() error {
-		page, err = l.store.Events(from, min(to, l.synced().head.Seq))
+		page, err = l.store.Events(from, min(to, l.durable.Load().head.Seq))
 		return err
 	})
 	return page, err

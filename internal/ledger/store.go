@@ -23,8 +23,12 @@ const (
 	stateSpace = 's' // + State's key: its Value
 )
 
-// pageSize is about how many bytes of Events are read at once.
-const pageSize = 4 << 20
+const (
+	// pageSize is about how many bytes of Events are read at once.
+	pageSize = 4 << 20
+	// cacheSize leaves room for the id index's filters after the memtables, which count against it.
+	cacheSize = 32 << 20
+)
 
 // Store is a log and its State in Pebble. It judges nothing.
 type Store struct {
@@ -48,6 +52,7 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 		Logger:           d,
 		ReadOnly:         d.readOnly,
 		ErrorIfNotExists: !create,
+		CacheSize:        cacheSize,
 		// Pinned, since upgrades are one-way. It tells damage in the WAL from a torn tail.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		EventListener: &pebble.EventListener{
@@ -97,8 +102,13 @@ func eventKey(seq int64) []byte {
 	return binary.BigEndian.AppendUint64([]byte{eventSpace}, uint64(seq))
 }
 
-// idKey is unambiguous because no name holds a NUL.
-func idKey(principal, id string) string { return string(idSpace) + principal + "\x00" + id }
+// idKey is unambiguous because no name holds a NUL. It is empty for no id.
+func idKey(principal, id string) string {
+	if id == "" {
+		return ""
+	}
+	return string(idSpace) + principal + "\x00" + id
+}
 
 func get(r pebble.Reader, key []byte) ([]byte, error) {
 	value, closer, err := r.Get(key)
@@ -160,6 +170,7 @@ func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
 type entry struct {
 	event  kernel.Event
 	record []byte
+	id     string // its idKey
 }
 
 // append stores Events with their State changes and ids in one synced batch, if
@@ -176,8 +187,8 @@ func (s *Store) append(group []*entry, digestKey []byte) error {
 		}
 		head = e.event.Head()
 		_ = b.Set(eventKey(a.Seq), e.record, nil)
-		if a.ID != "" {
-			_ = b.Set([]byte(idKey(a.Principal.Name, a.ID)), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
+		if e.id != "" {
+			_ = b.Set([]byte(e.id), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
 		}
 		for _, c := range e.event.Changes {
 			if key := append([]byte{stateSpace}, c.Key...); c.Value.Exists() {

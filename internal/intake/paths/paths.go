@@ -77,6 +77,9 @@ func (r Resolver) walk(name string, followLast bool) (Path, error) {
 	if !path.IsAbs(name) {
 		rest = r.Dir + "/" + name
 	}
+	if found, ok := r.direct(rest); ok {
+		return found, nil
+	}
 	var found Path
 	at := "" // resolved so far, without its trailing slash
 	for links := 0; rest != ""; {
@@ -124,6 +127,19 @@ func (r Resolver) walk(name string, followLast bool) (Path, error) {
 		found.Info, _, _ = r.look(found.Real)
 	}
 	return found, nil
+}
+
+// direct resolves the usual name, which has no link in it, without a look at each component.
+func (r Resolver) direct(name string) (Path, bool) {
+	if len(r.Links) > 0 || r.Pending != nil || name != path.Clean(name) || strings.HasPrefix(name, "/proc") || strings.HasPrefix(name, "/dev") {
+		return Path{}, false
+	}
+	linkless, exists := probe(name)
+	if !linkless || !exists {
+		return Path{Real: name}, linkless
+	}
+	info, err := os.Lstat(name)
+	return Path{Real: name, Info: info}, err == nil && info.Mode()&fs.ModeSymlink == 0
 }
 
 // look reports what is at a real location, and its target if it is a link.

@@ -24,10 +24,11 @@ func Tokens(text string) string {
 
 func apply(text string, sets ...[]*rule) (clean string, secrets []string) {
 	lower := strings.ToLower(text)
+	has := pairsOf(lower)
 	var spans [][2]int
 	for _, rules := range sets {
 		for _, r := range rules {
-			if slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+			if r.hinted(lower, has) {
 				spans = append(spans, r.find(text)...)
 			}
 		}

@@ -8,12 +8,42 @@ import (
 
 // rule is a pattern that is compiled, and tried, only on text with one of its hints.
 type rule struct {
-	hints   []string
+	hints   []hint
 	pattern func() *regexp.Regexp
 }
 
+// hint is a piece of lower-case text, with its pairs as a quick first test.
+type hint struct {
+	text  string
+	pairs pairSet
+}
+
+// pairSet has a bit for each pair of neighbouring bytes in a text. Many pairs
+// share a bit, which only costs a closer look.
+type pairSet uint64
+
+func pairsOf(text string) (set pairSet) {
+	for i := 1; i < len(text); i++ {
+		set |= 1 << ((text[i-1]*7 + text[i]) % 64)
+	}
+	return set
+}
+
 func when(hints, pattern string) *rule {
-	return &rule{strings.Fields(hints), sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	r := &rule{pattern: sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })}
+	for text := range strings.FieldsSeq(hints) {
+		r.hints = append(r.hints, hint{text, pairsOf(text)})
+	}
+	return r
+}
+
+func (r *rule) hinted(lower string, has pairSet) bool {
+	for _, h := range r.hints {
+		if h.pairs&^has == 0 && strings.Contains(lower, h.text) {
+			return true
+		}
+	}
+	return false
 }
 
 // tokens are credentials with a shape of their own. None can span a "/" or a ".",
