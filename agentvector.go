@@ -136,23 +136,18 @@ func (s *store) view(ctx context.Context, prefixes ...string) (kernel.View, kern
 	return state.At(x.Now), x.Head, err
 }
 
-var policyPrefix = []string{kernel.PolicyKey}
-
-// current returns the Intake for the policy in force, which another process may have changed.
-func (s *store) current(ctx context.Context) (*intake.Intake, error) {
-	x, err := s.backend.Read(ctx, policyPrefix)
+// refresh reads the policy in force, which another process may have changed, and returns its Intake.
+func (s *store) refresh(ctx context.Context) (*intake.Intake, error) {
+	x, err := s.backend.Read(ctx, []string{kernel.PolicyKey})
 	if err != nil {
 		return nil, err
 	}
 	if len(x.Entries) == 0 {
 		return nil, errors.New("the store has no policy")
 	}
-	in := s.intake.Load()
-	if policy := x.Entries[0].Value; in == nil || in.Policy != policy {
-		if in, err = intake.New(policy); err != nil {
-			return nil, err
-		}
+	in, err := intake.New(x.Entries[0].Value)
+	if err == nil {
 		s.intake.Store(in)
 	}
-	return in, nil
+	return in, err
 }

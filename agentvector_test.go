@@ -105,6 +105,27 @@ func TestDoRecordsAReceiptHoweverTheEffectEnds(t *testing.T) {
 	}
 }
 
+func TestWhatWasUsedIsChargedOnce(t *testing.T) {
+	clock := new(av.Clock)
+	k := inMemory(t, budgeted, clock)
+	_, err := k.Do(t.Context(), call("", 100), func(_ context.Context, p *av.Permit) error {
+		clock.Advance(2 * time.Hour) // past permit_ttl
+		p.Used("tokens", 150)
+		p.Used("money", 0.02)
+		return nil
+	})
+	if !errors.Is(err, av.ErrInvalid) || spent(t, k) != 150 {
+		t.Errorf("a late receipt with one bad amount left %d spent: %v", spent(t, k), err)
+	}
+	permit := must(k.Propose(t.Context(), call("", 0))).Seq
+	for range 2 {
+		must(k.Propose(t.Context(), av.Proposal{Actor: "a", Kind: "receipt", Args: av.Args{"permit": permit, "used": av.Args{"tokens": 60}}}))
+	}
+	if spent(t, k) != 210 {
+		t.Errorf("a receipt sent twice left %d spent", spent(t, k))
+	}
+}
+
 func TestDoWaitsForTheSteward(t *testing.T) {
 	type steward func(k *av.Kernel, clock *av.Clock, approval string, giveUp func())
 	for want, answer := range map[string]steward{
@@ -127,8 +148,10 @@ func TestDoWaitsForTheSteward(t *testing.T) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 		if want == "ran" {
-			if _, err = k.Do(ctx, risky("x"), nil, av.WaitForApproval(nil)); !errors.Is(err, av.ErrDuplicate) {
-				t.Errorf("a retry of the whole call got %v", err)
+			for _, opts := range [][]av.DoOption{nil, {av.WaitForApproval(nil)}} {
+				if _, err = k.Do(ctx, risky("x"), nil, opts...); !errors.Is(err, av.ErrDuplicate) {
+					t.Errorf("a retry of the whole call got %v", err)
+				}
 			}
 		}
 		giveUp()

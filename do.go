@@ -4,8 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"sync"
 	"time"
 
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/laws"
 )
 
@@ -23,12 +26,17 @@ const (
 // Permit is what an effect is given when its action is allowed.
 type Permit struct {
 	Decision
+	mu   sync.Mutex
 	used map[string]any
 }
 
 // Used reports what the effect really spent of a meter, in place of the
 // Proposal's estimate: a number, or for the meter "money" dollars such as "$0.02".
-func (p *Permit) Used(meter string, amount any) { p.used[meter] = amount }
+func (p *Permit) Used(meter string, amount any) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.used[meter] = amount
+}
 
 // DoOption changes what Do does.
 type DoOption func(*doing)
@@ -53,11 +61,9 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 		opt(&how)
 	}
 	d, err = k.Propose(ctx, p)
-	for err == nil && d.Outcome == Escalate && how.wait {
-		if how.waiting != nil {
-			how.waiting(d)
-		}
-		if err = k.awaitAnswer(ctx, d); err != nil {
+	// An escalation that is a duplicate may have been approved, and run, since.
+	for err == nil && d.Outcome == Escalate && (how.wait || d.Duplicate) {
+		if err = k.awaitAnswer(ctx, d, how); err != nil {
 			return d, err
 		}
 		// The new id follows from the Event, so a retry of the whole call meets it again.
@@ -70,7 +76,7 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 		return d, ErrDuplicate
 	}
 
-	permit, outcome := &Permit{d, map[string]any{}}, "failed"
+	permit, outcome := &Permit{Decision: d, used: map[string]any{}}, "failed"
 	defer func() {
 		if failure := k.receipt(ctx, p, permit, outcome); failure != nil {
 			err = errors.Join(err, failure)
@@ -86,7 +92,7 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 }
 
 // awaitAnswer returns nil once it is worth proposing again.
-func (k *Kernel) awaitAnswer(ctx context.Context, d Decision) error {
+func (k *Kernel) awaitAnswer(ctx context.Context, d Decision, how doing) error {
 	wait, _ := laws.Wait(d.Verdicts)
 	for {
 		view, _, err := k.view(ctx, laws.ApprovalPrefix+d.Approval)
@@ -99,6 +105,11 @@ func (k *Kernel) awaitAnswer(ctx context.Context, d Decision) error {
 			return &Refusal{d}
 		case stage != laws.Waiting:
 			return nil
+		case !how.wait:
+			return &Refusal{d}
+		case how.waiting != nil:
+			how.waiting(d)
+			how.waiting = nil
 		}
 		select {
 		case <-ctx.Done():
@@ -111,13 +122,24 @@ func (k *Kernel) awaitAnswer(ctx context.Context, d Decision) error {
 func (k *Kernel) receipt(ctx context.Context, p Proposal, permit *Permit, outcome string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), receiptTimeout)
 	defer cancel()
+	permit.mu.Lock()
+	used := maps.Clone(permit.used)
+	permit.mu.Unlock()
+	// One amount that cannot be read must not cost the record of the others.
+	var unread error
+	for meter, amount := range used {
+		if err := intake.CheckAmount(meter, amount); err != nil {
+			unread = errors.Join(unread, fmt.Errorf("%w: the receipt was recorded without what Used was given: %w", ErrInvalid, err))
+			delete(used, meter)
+		}
+	}
 	args := Args{"permit": permit.Seq, "outcome": outcome}
-	if len(permit.used) > 0 {
-		args["used"] = permit.used
+	if len(used) > 0 {
+		args["used"] = used
 	}
 	d, err := k.Propose(ctx, Proposal{Actor: p.Actor, Kind: laws.ReceiptKind, Args: args, Labels: p.Labels, At: p.At, Principal: p.Principal})
 	if err = d.refusal(err); err != nil {
 		return fmt.Errorf("the action was allowed, but its receipt was not recorded: %w", err)
 	}
-	return nil
+	return unread
 }

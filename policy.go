@@ -73,16 +73,17 @@ func (p Policy) resolve(store, workspace string) (kernel.Value, error) {
 
 // Policy returns the policy in force as YAML, defaults included.
 func (k *Kernel) Policy(ctx context.Context) (string, error) {
-	in, err := k.current(ctx)
+	in, err := k.refresh(ctx)
 	if err != nil {
 		return "", err
 	}
 	return show(in.Policy)
 }
 
-// ApplyPolicy replaces the policy, as the Steward. Spending, approvals and halts carry over.
+// ApplyPolicy replaces the policy, as the Steward. Approvals and halts carry over, and so does
+// the spending of a budget that keeps its name, meter, per and window.
 func (k *Kernel) ApplyPolicy(ctx context.Context, p Policy) (Decision, error) {
-	in, err := k.current(ctx)
+	in, err := k.refresh(ctx)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -98,6 +99,6 @@ func (k *Kernel) ApplyPolicy(ctx context.Context, p Policy) (Decision, error) {
 	if err != nil {
 		return Decision{}, fmt.Errorf("the policy in force is unchanged:\n%w", err)
 	}
-	d, err := steward.submit(ctx, intake.Amendment(kernel.Steward, resolved))
+	d, err := steward.submit(ctx, intake.Amendment(kernel.Steward, resolved), "")
 	return d, d.refusal(err)
 }

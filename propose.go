@@ -1,10 +1,12 @@
 package agentvector
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base32"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -76,43 +78,71 @@ type Decision struct {
 func (d Decision) Allowed() bool { return d.Outcome == Allow }
 
 // Propose decides an action, and returns once the decision is durable. A denial
-// is a Decision, not an error.
+// is a Decision, not an error. With ErrUnknown, the Decision has the ID to retry with.
 func (k *Kernel) Propose(ctx context.Context, p Proposal) (Decision, error) {
 	return k.propose(ctx, p, "")
 }
 
 // propose adds a suffix to the id after intake has held it to its limit.
-func (k *Kernel) propose(ctx context.Context, p Proposal, suffix string) (Decision, error) {
-	in, err := k.current(ctx)
-	if err != nil {
-		return Decision{}, err
+func (k *Kernel) propose(ctx context.Context, p Proposal, suffix string) (d Decision, err error) {
+	for in := k.intake.Load(); ; in = nil {
+		if in == nil {
+			if in, err = k.refresh(ctx); err != nil {
+				return Decision{}, err
+			}
+		}
+		prepared, err := in.Prepare(ctx, intake.Proposal(p))
+		if err != nil {
+			return Decision{}, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrInvalid, err))
+		}
+		if p.ID != "" {
+			prepared.Action.ID += suffix
+		}
+		if p.Kind == laws.ReceiptKind {
+			if err := k.findPermit(ctx, &prepared.Action); err != nil {
+				return Decision{}, err
+			}
+		}
+		if d, err = k.submit(ctx, prepared, in.Digest); !errors.Is(err, ledger.ErrStale) {
+			return d, err
+		}
 	}
-	prepared, err := in.Prepare(intake.Proposal(p))
-	if err != nil {
-		return Decision{}, fmt.Errorf("%w: %w", ErrInvalid, err)
-	}
-	if p.ID != "" {
-		prepared.Action.ID += suffix
-	}
-	d, err := k.submit(ctx, prepared)
-	// A duplicate's path was judged as it was then, and may lead elsewhere now.
-	if d.Allowed() && !d.Duplicate {
-		d.Path = SandboxedPath{prepared.Target}
-	}
-	return d, err
 }
 
-func (k *Kernel) submit(ctx context.Context, p intake.Prepared) (Decision, error) {
-	req := ledger.Request{Action: p.Action, Fingerprint: p.Fingerprint, Token: k.token}
+// findPermit gives a receipt what the log knows of its permit, which State may
+// have forgotten, and an id under which sending it twice charges once.
+func (k *Kernel) findPermit(ctx context.Context, receipt *kernel.Action) error {
+	seq := receipt.Args.Get("permit").Int()
+	page, err := k.backend.Events(ctx, seq, seq)
+	if len(page) == 0 {
+		return err
+	}
+	e, err := kernel.DecodeEvent(page[0])
+	if err != nil {
+		return fmt.Errorf("the store is damaged at Event %d: %w", seq, err)
+	}
+	receipt.Found = kernel.Map("permit", laws.PermitOf(&e))
+	if receipt.ID == "" && e.Action.Actor == receipt.Actor {
+		receipt.ID = fmt.Sprint("receipt:", seq)
+	}
+	return nil
+}
+
+// submit has the ledger decide, unless the policy is no longer the one with the digest given.
+func (k *Kernel) submit(ctx context.Context, p intake.Prepared, policy string) (Decision, error) {
+	req := ledger.Request{Action: p.Action, Fingerprint: p.Fingerprint, Policy: policy, Token: k.token}
 	if req.Action.ID == "" && k.stored {
 		req.Action.ID, req.Fresh = newID(), true
 	}
 	answer, err := k.backend.Submit(ctx, req)
 	if err != nil {
-		return Decision{}, err
+		return Decision{ID: req.Action.ID}, err
 	}
 	d := decisionOf(&answer.Event)
-	d.Duplicate = answer.Duplicate
+	// A duplicate's path was judged as it was then, and may lead elsewhere now.
+	if d.Duplicate = answer.Duplicate; d.Allowed() && !d.Duplicate {
+		d.Path = SandboxedPath{p.Target}
+	}
 	return d, nil
 }
 

@@ -77,8 +77,17 @@ func (p SandboxedPath) open(op laws.Op, flag int) (*os.File, error) {
 			return f, p.wrap(err)
 		}
 	}
-	f, err := unlinked(dir, name, func() (*os.File, error) { return dir.OpenFile(name, flag, 0) }, (*os.File).Stat)
+	f, err := unlinked(dir, name, func() (*os.File, error) { return dir.OpenFile(name, flag, 0) }, p.judged)
 	return f, p.wrap(err)
+}
+
+// judged describes an open file, unless it is a hard link that was not there to be judged.
+func (p SandboxedPath) judged(f *os.File) (fs.FileInfo, error) {
+	info, err := f.Stat()
+	if err == nil && !info.IsDir() && info.Sys().(*syscall.Stat_t).Nlink > 1 && !os.SameFile(info, p.target.Info) {
+		return nil, ErrMoved
+	}
+	return info, err
 }
 
 // parent opens the directory that holds the path, and returns the name in it.

@@ -75,6 +75,15 @@ func TestASandboxedPathDoesNothingElse(t *testing.T) {
 	}
 }
 
+func TestAHardLinkMadeLaterIsRefused(t *testing.T) {
+	workspace, permit := sandbox(t)
+	p := permit("file.write", "new.txt")
+	check(t, os.Link(workspace+"/keys/a.txt", workspace+"/new.txt"))
+	if _, err := p.Create(); !errors.Is(err, av.ErrMoved) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestALinkSwappedInLaterLeadsNowhere(t *testing.T) {
 	outside := t.TempDir()
 	plant(t, outside, map[string]string{"a.txt": "secret"})

@@ -19,7 +19,7 @@ func judge(t *testing.T, policy, table string) {
 		"app/src/main.go": "", "app/src/util.go": "", "app/build/out.o": "", "app/certs/server.key": "key",
 		"app/.git/HEAD": "", "app/.git/config": "[remote \"origin\"]\n\turl = https://github.com/o/r.git\n", "app/.claude/settings.json": "{}",
 		"app/node_modules/pkg/test.pem": "", "app/docs/keys": "-> ../../home/.ssh", "app/docs/later": "-> /etc/not-there-yet",
-		"kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
+		"app/a-link": "-> certs", "kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
 	})
 	t.Setenv("HOME", top+"/home")
 	t.Setenv("XDG_STATE_HOME", "")
@@ -89,6 +89,9 @@ func TestOneRuleHoldsHoweverAPathIsReached(t *testing.T) {
 		deny:protected_path   file.read src/../.ENV
 		deny:protected_path   file.read .e*
 		deny:protected_path   file.read **/*.k?y
+		deny:protected_path   file.read c*/./server.ke?
+		deny:protected_path   file.read {.env,x}
+		deny:outside_scope    file.write {/etc/passwd,x}
 		deny:protected_path   file.read docs/keys/id_ed25519
 		deny:protected_path   file.write ~/.aws/config
 		deny:protected_path   file.delete certs

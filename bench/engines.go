@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -32,7 +31,7 @@ func vigil(defaults bool) engine {
 		in := must(intake.New(resolved))
 		var actions []kernel.Action
 		for _, path := range paths {
-			actions = append(actions, must(in.Prepare(intake.Proposal{Actor: "agent", Kind: "file.write", Args: map[string]any{"path": path}})).Action)
+			actions = append(actions, must(in.Prepare(ctx, intake.Proposal{Actor: "agent", Kind: "file.write", Args: map[string]any{"path": path}})).Action)
 		}
 		return func(i int) bool {
 			t, rejection := kernel.Reduce(state, actions[i])
@@ -43,7 +42,6 @@ func vigil(defaults bool) engine {
 
 // opa uses a prepared query on parsed input, and the built-ins that its rule index covers.
 func opa(r rules, paths []string) func(int) bool {
-	ctx := context.Background()
 	query := must(rego.New(rego.Query("data.av.allow"), rego.Module("av.rego", fmt.Sprintf(`package av
 default allow := false
 allow if {

@@ -3,6 +3,7 @@ package cmd_test
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -49,8 +50,8 @@ type decider struct {
 	out *bufio.Reader
 }
 
-func startDecider(t *testing.T) *decider {
-	d := &decider{Cmd: exec.CommandContext(t.Context(), "av", "decide", "--json")}
+func startDecider(t *testing.T, flags ...string) *decider {
+	d := &decider{Cmd: exec.CommandContext(t.Context(), "av", append([]string{"decide", "--json"}, flags...)...)}
 	out, err := d.StdoutPipe()
 	check(t, err)
 	d.in, err = d.StdinPipe()
@@ -161,6 +162,42 @@ func TestEveryCommandWorksOnAHeldStore(t *testing.T) {
 	}
 	if _, err := os.Lstat(filepath.Join(os.Getenv("AV_STORE"), "av.sock")); err == nil {
 		t.Error("the socket is still there")
+	}
+}
+
+// A process loses a POSIX lock when it closes any descriptor of the file, as a backup does.
+func TestReadingTheLockFileDoesNotReleaseTheStore(t *testing.T) {
+	newStore(t)
+	store := os.Getenv("AV_STORE")
+	k, err := agentvector.Open(t.Context(), store)
+	check(t, err)
+	_, err = os.ReadFile(filepath.Join(store, "db", "LOCK"))
+	check(t, err)
+	if out, err := exec.Command("av", "init", "--domain", "vigil").CombinedOutput(); err == nil || !strings.Contains(string(out), "already a store") {
+		t.Errorf("av init: %s", out)
+	}
+	d, err := k.Halt(t.Context(), "", "")
+	check(t, errors.Join(err, k.Close()))
+	if out := run(t, "avreplay", "verify"); !strings.Contains(out, d.Hash.String()) {
+		t.Errorf("the halt is lost: %s", out)
+	}
+}
+
+func TestATokenLeavesTheCommandLine(t *testing.T) {
+	newStore(t)
+	key, err := os.ReadFile(filepath.Join(os.Getenv("AV_STORE"), "steward.key"))
+	check(t, err)
+	d := startDecider(t, "--token", strings.TrimSpace(string(key)))
+	if a, _ := d.ask(`{"actor":"steward","kind":"authority.halt"}` + "\n"); a.Decision != "allow" {
+		t.Errorf("got %+v", a)
+	}
+	line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", d.Process.Pid))
+	check(t, errors.Join(d.in.Close(), d.Wait()))
+	if err != nil {
+		t.Skip("this system has no /proc")
+	}
+	if strings.Contains(string(line), "avk_") {
+		t.Errorf("the command line is %q", line)
 	}
 }
 

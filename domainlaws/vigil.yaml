@@ -26,6 +26,9 @@ boundary:
     - ~/.password-store
     - ~/.local/share/keyrings
     - ~/.*_history
+    - ~/.local/share/fish/fish_history
+    - ~/.config/git/credentials
+    - ~/.claude.json
     - ~/.claude/.credentials.json
     - ~/.codex/auth.json
     - ~/.gemini/oauth_creds.json
@@ -53,11 +56,16 @@ boundary:
     - /dev/xvd*
     - /dev/nvme*
     - /dev/dm-*
+    - /dev/mmcblk*
+    - /dev/md*
+    - /dev/loop*
+    - /dev/root
     - /dev/disk*
     - /dev/rdisk*
   secrets:
     - "**/.env"
     - "**/.env.*"
+    - "**/*.env"
     - "**/*.pem"
     - "**/*.key"
     - "**/*.p12"
@@ -82,6 +90,13 @@ boundary:
     - "**/.env.sample"
     - "**/.env.template"
     - "**/.env.dist"
+    - "**/example.env"
+    - "**/sample.env"
+    - "**/go.env"
+    # A Python environment of that name.
+    - "**/.env/bin"
+    - "**/.env/lib"
+    - "**/.env/pyvenv.cfg"
     # Published packages and test suites ship sample keys and certificates.
     - "**/node_modules"
     - "**/site-packages"

@@ -50,11 +50,9 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 	if decision == Deny {
 		return Transition{}, &Rejection{slices.Clone(c.verdicts)}
 	}
-	if decision == Allow {
-		// Sweeps go first, so that a Law's own write to the key wins.
-		for _, key := range s.expired(a.Time) {
-			c.changes = slices.Insert(c.changes, 0, Change{Key: key})
-		}
+	// Sweeps go first, so that a Law's own write to the key wins.
+	for _, key := range s.expired(a.Time) {
+		c.changes = slices.Insert(c.changes, 0, Change{Key: key})
 	}
 	changes := c.netChanges()
 	next := s.apply(changes)

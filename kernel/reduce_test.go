@@ -156,8 +156,8 @@ func TestStateAgainstAModel(t *testing.T) {
 			states, models = append(states, s), append(models, maps.Clone(model))
 		}
 		for i, s := range states {
-			if diff := cmp.Diff(models[i], maps.Collect(s.Scan("a/"))); diff != "" || s.Count("a/") != len(models[i]) {
-				t.Fatalf("State %d counts %d: %s", i, s.Count("a/"), diff)
+			if diff := cmp.Diff(models[i], maps.Collect(s.Scan("a/"))); diff != "" || s.count("a/") != len(models[i]) {
+				t.Fatalf("State %d counts %d: %s", i, s.count("a/"), diff)
 			}
 		}
 	})

@@ -136,8 +136,8 @@ func (s State) Scan(prefix string) iter.Seq2[string, Value] {
 	}
 }
 
-// Count returns how many entries Scan would give, in logarithmic time.
-func (s State) Count(prefix string) int {
+// count returns how many entries Scan would give, in logarithmic time.
+func (s State) count(prefix string) int {
 	before := func(bound string) int {
 		return sort.Search(s.entries.Len(), func(i int) bool {
 			key, _, _ := s.entries.GetAt(i)
@@ -192,14 +192,15 @@ func (v View) Scan(prefix string) iter.Seq2[string, Value] {
 	}
 }
 
-// Holds reports whether any entry has the prefix, be it an expired one.
-func (v View) Holds(prefix string) bool {
-	for range v.state.Scan(prefix) {
-		return true
+// AtLeast reports whether n or more entries have the prefix. Well short of n, that takes logarithmic time.
+func (v View) AtLeast(prefix string, n int64) bool {
+	if n > 1 && int64(v.state.count(prefix)) < n {
+		return false
 	}
-	return false
+	for range v.Scan(prefix) {
+		if n--; n <= 0 {
+			break
+		}
+	}
+	return n <= 0
 }
-
-// Held counts the entries with the prefix that take up room, which expired
-// ones do until they are swept.
-func (v View) Held(prefix string) int { return v.state.Count(prefix) }

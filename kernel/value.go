@@ -35,6 +35,9 @@ func (t Type) String() string {
 // a slice of those three. It panics on anything else. Bytes that are not UTF-8
 // become U+FFFD.
 func Of(x any) Value {
+	if v, ok := x.(Value); ok {
+		return v
+	}
 	w := newWriter()
 	w.any(x)
 	return Value{w.finish()}

@@ -69,7 +69,7 @@ func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) k
 	case approval.Exists():
 		// There is a new reason to ask, which the Steward has not seen.
 		h.Delete(approvalKey(id))
-	case int64(h.State.Held(kernel.Key(authorityName, "request", h.Action.Actor, ""))) >= a.maxWaiting:
+	case h.State.AtLeast(kernel.Key(authorityName, "request", h.Action.Actor, ""), a.maxWaiting):
 		return queueFull.With(h.Action.Actor, a.maxWaiting)
 	}
 

@@ -156,7 +156,7 @@ func whom(actor string) string {
 }
 
 func judgeHalts(h *kernel.Hearing) {
-	if !h.State.Holds(haltPrefix) {
+	if !h.State.AtLeast(haltPrefix, 1) {
 		return
 	}
 	for _, key := range [...]string{haltPrefix, haltKey(h.Action.Actor)} {

@@ -30,7 +30,7 @@ func readBudget(v kernel.Value) budget {
 		meter:    v.Get("meter").Text(),
 		limit:    v.Get("limit").Int(),
 		perActor: v.Get("per").Text() == "actor",
-		window:   window{v.Get("window")},
+		window:   window{kernel.When(v.Get("window").Text() != "total", v.Get("window"))},
 		kinds:    v.Get("kinds").Texts(),
 	}
 }
@@ -58,7 +58,7 @@ func checkGoverned(domain *kernel.Domain, name string) *kernel.Fault {
 func (b *budget) covers(kind string) bool { return b.kinds == nil || slices.Contains(b.kinds, kind) }
 
 // window is how long spending counts: a calendar unit's name, a duration, or
-// absent for ever (SPEC 10.2).
+// absent for the total (SPEC 10.2).
 type window struct{ kernel.Value }
 
 const (
@@ -70,7 +70,7 @@ const (
 
 func (w window) valid() bool {
 	return !w.Exists() || kernel.Duration.Check(w.Value) == nil ||
-		slices.Contains([]string{"total", "minute", "hour", "day", "week", "month"}, w.Text())
+		slices.Contains([]string{"minute", "hour", "day", "week", "month"}, w.Text())
 }
 
 // end returns when spending done at the time now stops counting.
@@ -99,11 +99,12 @@ func (w window) slice() int64 { return max((w.Int()+slicesPerWindow-1)/slicesPer
 
 // account is what one holder has spent from one budget.
 type account struct {
-	key   string
-	actor string // empty if the budget is shared
-	since int64  // the Event that opened it, or 0 if none has yet
-	lots  []lot  // by until
-	peak  int64  // the most that was spent at once, since a lot last lapsed
+	key    string
+	actor  string // empty if the budget is shared
+	window window
+	since  int64 // the Event that opened it, or 0 if none has yet
+	lots   []lot // by until
+	peak   int64 // the most that was spent at once, since a lot last lapsed
 }
 
 // lot is spending that stops counting at one time.
@@ -114,8 +115,11 @@ func (b *budget) open(state kernel.View, actor string) account {
 	if !b.perActor {
 		actor = ""
 	}
-	acct := account{key: kernel.Key(resourceName, "account", b.name, b.meter, actor), actor: actor}
+	acct := account{key: kernel.Key(resourceName, "account", b.name, b.meter, actor), actor: actor, window: b.window}
 	v := state.Get(acct.key)
+	if v.Get("window") != b.window.Value {
+		return acct // lots from under another window would lapse at the wrong time, or never
+	}
 	acct.since = v.Get("since").Int()
 	for _, item := range v.Get("lots").Items() {
 		var n [2]int64
@@ -141,7 +145,7 @@ func (a *account) value(seq int64) kernel.Value {
 		lots[i] = kernel.Of([]int64{l.until, l.spent})
 	}
 	last := a.lots[len(a.lots)-1].until
-	return kernel.Map("actor", kernel.When(a.actor != "", a.actor), "expires", kernel.When(last != forever, last), "lots", lots, "peak", a.peak, "since", a.since)
+	return kernel.Map("actor", kernel.When(a.actor != "", a.actor), "expires", kernel.When(last != forever, last), "lots", lots, "peak", a.peak, "since", a.since, "window", a.window.Value)
 }
 
 // plus saturates, because a receipt is a fact and must be recorded however large.
@@ -155,8 +159,8 @@ func (a *account) spent() (total int64) {
 }
 
 // charge adds spending done at the time now, and returns when it stops counting.
-func (a *account) charge(w window, now, amount int64) (until int64) {
-	until, slice := w.end(now), w.slice()
+func (a *account) charge(now, amount int64) (until int64) {
+	until, slice := a.window.end(now), a.window.slice()
 	i := 0
 	for i < len(a.lots) && a.lots[i].until/slice < until/slice {
 		i++

@@ -38,6 +38,11 @@ func (r *resource) settle(h *kernel.Hearing) {
 	a := &h.Action
 	seq, used := a.Args.Get("permit").Int(), a.Args.Get("used")
 	permit := h.State.Get(permitKey(seq))
+	open := permit.Exists()
+	if !open {
+		// It lapsed, was settled, or reserved nothing. What it did reserve stays charged.
+		permit = a.Found.Get("permit")
+	}
 	switch {
 	case seq >= a.Seq:
 		h.Rule(unknownPermit.With(seq))
@@ -58,23 +63,34 @@ func (r *resource) settle(h *kernel.Hearing) {
 		held, until := heldIn(permit, acct.key)
 		switch extra := amount.Int() - held; {
 		case extra > 0:
-			acct.charge(b.window, a.Time, extra)
+			acct.charge(a.Time, extra)
 			r.save(h, b, acct, "")
-			if !permit.Exists() {
+			if !open && held == 0 {
 				h.Rule(unreserved.With(seq))
 			}
 		// After a new window or a reset, a refund would come out of others' spending.
-		case extra < 0 && until > a.Time && acct.since <= seq && acct.refund(until, -extra):
+		case extra < 0 && open && until > a.Time && acct.since <= seq && acct.refund(until, -extra):
 			r.save(h, b, acct, "")
 		}
 	}
 	h.Pass()
 }
 
+// PermitOf returns what a receipt's findings say, under "permit", of the Event that it names.
+func PermitOf(e *kernel.Event) kernel.Value {
+	var holds kernel.Value
+	for _, c := range e.Changes {
+		if c.Key == permitKey(e.Action.Seq) {
+			holds = c.Value.Get("holds")
+		}
+	}
+	return kernel.Map("actor", e.Action.Actor, "holds", holds, "kind", e.Action.Kind)
+}
+
 func heldIn(permit kernel.Value, account string) (amount, until int64) {
 	for _, hold := range permit.Get("holds").Items() {
 		if hold.Get("account").Text() == account {
-			return hold.Get("amount").Int(), hold.Get("until").Int()
+			return max(hold.Get("amount").Int(), 0), hold.Get("until").Int()
 		}
 	}
 	return 0, 0

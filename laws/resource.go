@@ -55,6 +55,8 @@ var (
 		"the budget {budget} is nearly spent, so a Steward must approve what costs anything")
 	budgetLow = kernel.Notice("resource.running_low",
 		"the budget {budget} is {mode}, with {left:amount} of {meter} left")
+	notPerActor = kernel.Denial("resource.not_per_actor",
+		"{name} is shared, so it cannot be reset for one actor; leave the actor out")
 	unknownLimit = kernel.Denial("resource.unknown_name",
 		"the policy has no such budget or gauge as {name}; av status lists them")
 )
@@ -179,7 +181,7 @@ func (r *resource) spend(h *kernel.Hearing) {
 			if mode == Gated {
 				h.Rule(budgetGated.With(b.name).For(module))
 			}
-			until := acct.charge(b.window, h.Action.Time, cost.Amount)
+			until := acct.charge(h.Action.Time, cost.Amount)
 			r.save(h, b, acct, module)
 			charged = true
 			if cost.Estimate {
@@ -242,7 +244,12 @@ func (r *resource) save(h *kernel.Hearing, b *budget, acct account, module strin
 // on a name that has left the policy too, to clear what that left in State.
 func (r *resource) reset(h *kernel.Hearing) {
 	name, actor := h.Action.Args.Get("name").Text(), h.Action.Args.Get("actor")
-	known := r.gauge(name) != nil || slices.ContainsFunc(r.budgets, func(b budget) bool { return b.name == name })
+	i := slices.IndexFunc(r.budgets, func(b budget) bool { return b.name == name })
+	known := i >= 0 || r.gauge(name) != nil
+	if actor.Exists() && known && (i < 0 || !r.budgets[i].perActor) {
+		h.Rule(notPerActor.With(name))
+		return
+	}
 	if h.State.Get(gaugeKey(name)).Exists() {
 		known = true
 		h.Delete(gaugeKey(name))

@@ -40,7 +40,10 @@ func Budgets(state kernel.View) []BudgetStatus {
 			actors = []string{""}
 		}
 		for _, actor := range actors {
-			acct := b.open(state, actor)
+			var acct account
+			if actor != "" || !b.perActor {
+				acct = b.open(state, actor)
+			}
 			status := BudgetStatus{b.name, b.meter, actor, b.limit, acct.spent(), r.mode(b, acct).String(), 0}
 			if len(acct.lots) > 0 && acct.lots[0].until != forever {
 				status.Frees = acct.lots[0].until

@@ -50,6 +50,7 @@ var errorKinds = map[string]error{
 	"failed":    ledger.ErrFailed,
 	"invalid":   ledger.ErrInvalid,
 	"id_reused": ledger.ErrIDReused,
+	"stale":     ledger.ErrStale,
 	"unknown":   ledger.ErrUnknown,
 }
 

@@ -2,6 +2,7 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,15 @@ import (
 
 // errGone means that the holder left, perhaps in the middle of a call.
 var errGone = errors.New("the process that held the store has gone")
+
+var errSilent = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
+
+func silence(ctx context.Context) error {
+	if cause := context.Cause(ctx); errors.Is(cause, errSilent) {
+		return cause
+	}
+	return nil
+}
 
 // client is a ledger that another process holds.
 type client struct{ transport *http.Transport }
@@ -39,6 +49,12 @@ func (c *client) call(ctx context.Context, path string, in, out any) error {
 	if err != nil {
 		return err
 	}
+	wait := patience
+	if path == summaryPath {
+		wait *= 30 // it hashes all of State
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, errSilent)
+	defer cancel()
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://store"+path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -50,7 +66,7 @@ func (c *client) call(ctx context.Context, path string, in, out any) error {
 	}
 	switch f := new(failure); {
 	case err != nil && ctx.Err() != nil:
-		return ctx.Err()
+		return cmp.Or(silence(ctx), ctx.Err())
 	case err != nil:
 		return fmt.Errorf("%w: %w", errGone, err)
 	case resp.StatusCode == http.StatusOK:

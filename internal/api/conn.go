@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -44,7 +45,7 @@ type Conn struct {
 
 	current atomic.Pointer[Backend]
 	turn    chan struct{} // a lock, for changing current, that a context can give up on
-	closed  bool
+	ended   error         // why there will be no further backend
 }
 
 // Attach connects to the store in a directory that Locate returned.
@@ -79,8 +80,8 @@ func (c *Conn) backend(ctx context.Context) (*Backend, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if c.closed {
-		return nil, ledger.ErrClosed
+	if c.ended != nil {
+		return nil, c.ended
 	}
 	if b := c.current.Load(); b != nil {
 		return b, nil
@@ -91,23 +92,30 @@ func (c *Conn) backend(ctx context.Context) (*Backend, error) {
 	} else if holder, err := hold(c.dir, c.opts); err == nil {
 		b = holder
 	} else {
+		// Each try on a failing disk costs memory for good, so there is only one.
+		if errors.Is(err, ledger.ErrFailed) {
+			c.ended = err
+		}
 		return nil, err
 	}
 	c.current.Store(&b)
 	return &b, nil
 }
 
+// settled are the errors that say for themselves what was recorded.
+var settled = []error{ledger.ErrUnknown, ledger.ErrInvalid, ledger.ErrIDReused, ledger.ErrStale}
+
 // Submit needs an id in the Request, by which it can safely ask a second holder.
 func (c *Conn) Submit(ctx context.Context, req ledger.Request) (a ledger.Answer, err error) {
 	fresh, sent := req.Fresh, false
 	err = c.do(ctx, func(b Backend) (err error) {
 		a, err = b.Submit(ctx, req)
-		if _, remote := b.(*client); remote && (errors.Is(err, errGone) || ctx.Err() != nil) {
+		if _, remote := b.(*client); remote && (errors.Is(err, errGone) || errors.Is(err, errSilent) || ctx.Err() != nil) {
 			req.Fresh, sent = false, true
 		}
 		return err
 	})
-	if err != nil && sent && !errors.Is(err, ledger.ErrUnknown) && !errors.Is(err, ledger.ErrInvalid) && !errors.Is(err, ledger.ErrIDReused) {
+	if err != nil && sent && !slices.ContainsFunc(settled, func(kind error) bool { return errors.Is(err, kind) }) {
 		err = ledger.Unknown(req.Action.ID, err)
 	}
 	// Only our own first try can have used a fresh id, and its answer reached nobody.
@@ -137,7 +145,7 @@ func (c *Conn) Summary(ctx context.Context) (sum ledger.Summary, err error) {
 func (c *Conn) Close() error {
 	c.turn <- struct{}{}
 	defer func() { <-c.turn }()
-	c.closed = true
+	c.ended = ledger.ErrClosed
 	if b := c.current.Swap(nil); b != nil {
 		return (*b).Close()
 	}

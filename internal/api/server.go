@@ -21,7 +21,7 @@ import (
 const (
 	// maxBody holds the largest policy, or the largest findings, as JSON.
 	maxBody = 64 << 20
-	// patience is how long a stuck caller can keep the holder from closing.
+	// patience is how long either side waits for the other, which may be suspended.
 	patience = 10 * time.Second
 )
 
@@ -35,6 +35,7 @@ type holder struct {
 	// never leaves a caller without the decision that was recorded for it.
 	answering sync.RWMutex
 	closing   bool
+	release   func() error
 }
 
 func hold(dir string, opts ledger.Options) (*holder, error) {
@@ -47,6 +48,8 @@ func hold(dir string, opts ledger.Options) (*holder, error) {
 		return nil, errors.Join(fmt.Errorf("serving the store's socket: %w", err), l.Close())
 	}
 	h := &holder{Ledger: l, dir: dir}
+	closed := make(chan struct{})
+	h.release = sync.OnceValue(func() error { close(closed); return h.stop() })
 	mux := http.NewServeMux()
 	route(h, mux, submitPath, func(ctx context.Context, s submission) (ledger.Answer, error) {
 		if s.Revision != kernel.Revision {
@@ -59,6 +62,14 @@ func hold(dir string, opts ledger.Options) (*holder, error) {
 	route(h, mux, summaryPath, func(ctx context.Context, _ struct{}) (ledger.Summary, error) { return l.Summary(ctx) })
 	h.server = &http.Server{Handler: mux, ReadHeaderTimeout: patience, ErrorLog: log.New(io.Discard, "", 0)}
 	go h.server.Serve(listener) //nolint:errcheck // it ends when Close closes the listener
+	go func() {
+		// A store that has failed must not keep others out once the disk is mended.
+		select {
+		case <-l.Failed():
+			_ = h.release() // Close returns the same error
+		case <-closed:
+		}
+	}()
 	return h, nil
 }
 
@@ -94,8 +105,10 @@ func reply(w http.ResponseWriter, status int, out any) {
 	_ = control.Flush()
 }
 
-// Close stops serving before it gives up the lock, so the next holder's socket is safe from it.
-func (h *holder) Close() error {
+func (h *holder) Close() error { return h.release() }
+
+// stop ends the serving before it gives up the lock, so the next holder's socket is safe from it.
+func (h *holder) stop() error {
 	h.answering.Lock()
 	h.closing = true
 	h.answering.Unlock()

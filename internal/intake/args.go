@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/internal/intake/spell"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
@@ -31,6 +32,12 @@ func readArgs(args map[string]any, kind *kernel.Kind) (kernel.Value, error) {
 	return v, nil
 }
 
+// CheckAmount reports whether a receipt could hold an amount of a meter.
+func CheckAmount(meter string, amount any) error {
+	_, err := readArgs(map[string]any{meter: amount}, &kernel.Kind{Name: "receipt", Args: kernel.MapOf(kernel.Amount)})
+	return redacted(err)
+}
+
 func readMap(entries map[string]any, shape *kernel.Shape) (kernel.Value, *kernel.Fault) {
 	if len(entries) > maxEntries {
 		return kernel.Value{}, kernel.Faultf("has more than %d entries", maxEntries)
@@ -41,8 +48,8 @@ func readMap(entries map[string]any, shape *kernel.Shape) (kernel.Value, *kernel
 	slices.Sort(keys)
 	for _, key := range keys {
 		item, known := shape.Entry(key)
-		if !known && shape.Item != nil {
-			return kernel.Value{}, kernel.Faultf("has a key that is not %s", kernel.NameRule)
+		if shape.Item != nil && (!known || redact.Tokens(key) != key) {
+			return kernel.Value{}, kernel.Faultf("has a key that is a credential, or is not %s", kernel.NameRule)
 		} else if !known {
 			return kernel.Value{}, kernel.Faultf("has an %v", spell.Unknown("argument", key, shape.Keys()))
 		}

@@ -54,7 +54,7 @@ func (f *finder) program(c shell.Command) kernel.Value {
 		words = append(words, f.word(word, i == 0))
 	}
 	for _, h := range c.Hazards {
-		hazards = append(hazards, kernel.Map("kind", string(h.Kind), "detail", clip(f.clean(h.Detail))))
+		hazards = append(hazards, kernel.Map("kind", string(h.Kind), "detail", clip(f.cleanCode(h.Detail))))
 	}
 	var runs []string
 	for _, name := range c.Runs {
@@ -75,7 +75,7 @@ func (f *finder) word(w shell.Word, program bool) kernel.Value {
 	switch {
 	case w.Unknown:
 		return kernel.Of(false)
-	case !program && f.hide(text) != text:
+	case !program && f.holds(w.Text):
 		return kernel.Of(true)
 	}
 	return kernel.Of(clip(text))

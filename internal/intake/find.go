@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path"
@@ -19,6 +20,7 @@ import (
 type finder struct {
 	*Intake
 	secrets
+	ctx context.Context
 	out *Prepared
 
 	paths, hosts []kernel.Value
@@ -44,7 +46,7 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 		return kernel.Value{}, fmt.Errorf("%s: %w", kind, err)
 	}
 	if f.visited > 0 {
-		f.extra = append(f.extra, "rules", f.rules())
+		f.extra = append(f.extra, "rules", f.Digest[:16])
 	}
 	found := kernel.Map(append(f.extra, "paths", kernel.When(f.paths != nil, f.paths), "hosts", kernel.When(f.hosts != nil, f.hosts))...)
 	if found.Size() > maxFound {
@@ -57,7 +59,7 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
 	r := paths.Resolver{Dir: f.workspace}
 	if cwd := args.Get("cwd").Text(); cwd != "" {
-		name, err := expand(cwd)
+		name, err := expandHome(cwd)
 		if err != nil {
 			return r, fmt.Errorf("cwd: %w", err)
 		}
@@ -70,7 +72,7 @@ func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
 	return r, nil
 }
 
-func expand(name string) (string, error) {
+func expandHome(name string) (string, error) {
 	if !strings.HasPrefix(name, "~") {
 		return name, nil
 	}
@@ -83,23 +85,30 @@ func (f *finder) file(op laws.Op, args kernel.Value) error {
 	if err != nil {
 		return err
 	}
-	name, err := expand(args.Get("path").Text())
+	name, err := expandHome(args.Get("path").Text())
 	if err != nil {
 		return err
 	}
-	target, err := resolve(r, op, name)
-	if err != nil {
+	if f.out.Target, err = f.named(r, op, name); err != nil {
 		return err
 	}
-	tree := op == laws.Delete && target.Info != nil && target.Info.IsDir() && !emptyDir(target.Real)
-	if f.out.Target = (Target{op, target.Real, tree}); tree {
-		return f.access(op, target, &shell.Tree{})
-	}
-	f.addPath(op, target, "")
-	if target.Info == nil && strings.ContainsAny(name, globChars) {
+	if f.out.Target.Info == nil && strings.ContainsAny(name, wildcards+"{") {
 		return f.glob(r, op, name)
 	}
 	return nil
+}
+
+// named records an operation on one name.
+func (f *finder) named(r paths.Resolver, op laws.Op, name string) (Target, error) {
+	p, err := resolve(r, op, name)
+	if err != nil {
+		return Target{}, err
+	}
+	var tree *shell.Tree
+	if op == laws.Delete && p.Info != nil && p.Info.IsDir() && !emptyDir(p.Real) {
+		tree = new(shell.Tree)
+	}
+	return Target{op, p.Real, p.Info, tree != nil}, f.access(op, p, tree)
 }
 
 func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
@@ -111,10 +120,10 @@ func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
 
 func (f *finder) addPath(op laws.Op, p paths.Path, tree string) {
 	clean := redact.Tokens
-	if p.Info == nil && !op.Changes() {
+	if p.Info == nil && !op.Changes() && f.holds(p.Real) {
 		// It may be a password that only looks like a path. There is nothing to
 		// read there, so hiding the name hides nothing from the Boundary Law.
-		clean = func(name string) string { return path.Join("/", f.hide(redact.Tokens(name))) }
+		clean = func(name string) string { return path.Join("/", f.hide(unquote(redact.Tokens(name)))) }
 	}
 	var via []string
 	for _, name := range p.Via {

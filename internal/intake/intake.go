@@ -5,9 +5,11 @@ package intake
 
 import (
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 	"time"
 
@@ -53,18 +55,19 @@ type Prepared struct {
 // Target is the one file that a file action or a download names.
 type Target struct {
 	Op   laws.Op
-	Path string // real, and not redacted
-	Tree bool   // the operation was judged to reach all below it
+	Path string      // real, and not redacted
+	Info fs.FileInfo // what was there, if anything
+	Tree bool        // the operation was judged to reach all below it
 }
 
 // Intake prepares proposals for a ledger with one policy. The policy gives it
 // the kinds, the default directory, and the rules for searching a tree.
 type Intake struct {
 	Policy    kernel.Value
+	Digest    string // of the Policy
 	workspace string
 	kinds     map[string]kernel.Kind
 	watch     func() (vigil.Watch, *kernel.Fault)
-	rules     func() string
 }
 
 // New returns the Intake for a resolved policy.
@@ -73,17 +76,30 @@ func New(policy kernel.Value) (*Intake, error) {
 	if domain == nil {
 		return nil, fmt.Errorf("this release has no Domain Law %s", policy.Get("domain"))
 	}
-	in := &Intake{Policy: policy, workspace: policy.Get("workspace").Text(), kinds: map[string]kernel.Kind{}}
+	in := &Intake{Policy: policy, Digest: policy.Digest(), workspace: policy.Get("workspace").Text(), kinds: map[string]kernel.Kind{}}
 	for _, kind := range domain.Kinds() {
 		in.kinds[kind.Name] = kind
 	}
 	in.watch = sync.OnceValues(func() (vigil.Watch, *kernel.Fault) { return vigil.NewWatch(policy) })
-	in.rules = sync.OnceValue(func() string { return policy.Digest()[:16] })
 	return in, nil
 }
 
 // Prepare checks a Proposal, looks at what it would touch, and redacts it.
-func (in *Intake) Prepare(p Proposal) (Prepared, error) {
+func (in *Intake) Prepare(ctx context.Context, p Proposal) (Prepared, error) {
+	out, err := in.prepare(ctx, p)
+	return out, redacted(err)
+}
+
+// redacted returns an error that can be shown, whatever it quotes.
+func redacted(err error) error {
+	if err == nil {
+		return nil
+	}
+	text, _ := redact.Text(err.Error())
+	return errors.New(text)
+}
+
+func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 	if err := checkNames(p); err != nil {
 		return Prepared{}, err
 	}
@@ -116,13 +132,13 @@ func (in *Intake) Prepare(p Proposal) (Prepared, error) {
 		return Prepared{}, err
 	}
 	out.Fingerprint = fingerprint(p, args)
-	f := finder{Intake: in, out: &out}
+	f := finder{Intake: in, ctx: ctx, out: &out}
 	out.Action.Args = f.redactArgs(args)
 	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
-		// The cause may quote an argument.
-		return Prepared{}, errors.New(f.clean(err.Error()))
+		return Prepared{}, errors.New(f.hide(err.Error()))
 	}
-	return out, nil
+	// A search that was cut short has found only part of the truth.
+	return out, ctx.Err()
 }
 
 func fingerprint(p Proposal, args kernel.Value) [sha256.Size]byte {

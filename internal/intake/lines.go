@@ -81,7 +81,7 @@ var proposalKeys = []string{"id", "actor", "kind", "args", "labels", "at", "prin
 // meant otherwise: repeated keys, other letter case, text that is not Unicode.
 func ParseProposal(text []byte) (Proposal, error) {
 	if err := checkSyntax(text); err != nil {
-		return Proposal{}, err
+		return Proposal{}, redacted(err)
 	}
 	var fields map[string]jsontext.Value
 	if err := json.Unmarshal(text, &fields); err != nil {
@@ -91,7 +91,7 @@ func ParseProposal(text []byte) (Proposal, error) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		into, want := p.field(key)
 		if into == nil {
-			return Proposal{}, spell.Unknown("key", key, proposalKeys)
+			return Proposal{}, redacted(spell.Unknown("key", key, proposalKeys))
 		}
 		if json.Unmarshal(fields[key], into, exactNumbers, json.RejectUnknownMembers(true)) != nil {
 			return Proposal{}, fmt.Errorf("%s must be %s", key, want)

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/shell"
 	"github.com/agentvector/agentvector/laws"
@@ -23,10 +21,6 @@ const (
 	maxVisited = 500_000
 	// maxContent is the largest file that is read to see what a search would show.
 	maxContent = 4 << 20
-
-	globChars = "*?[{"
-	// maxGlobBraces bounds the alternatives, each of which multiplies a match's cost.
-	maxGlobBraces = 4
 )
 
 // access records an operation, and for a tree whatever in it the policy watches.
@@ -51,7 +45,7 @@ func (f *finder) search(op laws.Op, top paths.Path, tree *shell.Tree, whole bool
 	if fault != nil {
 		return fault
 	}
-	s := &search{finder: f, op: op, tree: tree, watch: watch, rules: map[string]bool{}, walked: map[string]bool{}}
+	s := &search{finder: f, op: op, tree: tree, watch: watch, rules: map[string]bool{}, walking: map[string]bool{}}
 	rule, denied := watch(laws.Access{Op: op, Path: top.Real, Via: top.Via}, whole)
 	s.rules[rule], s.rules[""] = true, true
 	f.visited++
@@ -86,7 +80,7 @@ type search struct {
 	tree    *shell.Tree
 	watch   vigil.Watch
 	rules   map[string]bool // those with a hit already
-	walked  map[string]bool // the directories reached through links
+	walking map[string]bool // the directories above the entry at hand, to which a link may lead back
 	hits    []paths.Path
 	partial bool
 }
@@ -94,12 +88,15 @@ type search struct {
 // spend counts an entry, and reports whether the search may go on.
 func (s *search) spend(entries int) bool {
 	s.visited += entries
-	s.partial = s.partial || s.visited > maxVisited
-	return s.visited <= maxVisited
+	more := s.visited <= maxVisited && s.ctx.Err() == nil
+	s.partial = s.partial || !more
+	return more
 }
 
 // walk visits the entries below a real directory, which is at rel in the tree.
 func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path)) {
+	s.walking[dir] = true
+	defer delete(s.walking, dir)
 	entries, err := os.ReadDir(dir)
 	if err != nil && !unreachable(err) {
 		s.partial = true
@@ -110,8 +107,7 @@ func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path))
 		}
 		name, isDir := path.Join(rel, e.Name()), e.IsDir()
 		entry := paths.Path{Real: path.Join(dir, e.Name())}
-		link := e.Type()&fs.ModeSymlink != 0
-		if link && s.tree.Follow {
+		if e.Type()&fs.ModeSymlink != 0 && s.tree.Follow {
 			if entry, err = (paths.Resolver{}).Resolve(entry.Real); err != nil {
 				continue // a loop, which leads nowhere
 			}
@@ -124,8 +120,7 @@ func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path))
 		if !isDir || s.op.Changes() && s.tree.Skip == nil {
 			visit(name, entry)
 		}
-		if isDir && !s.walked[entry.Real] {
-			s.walked[entry.Real] = link
+		if isDir && !s.walking[entry.Real] {
 			s.walk(entry.Real, name, visit)
 		}
 	}
@@ -173,6 +168,9 @@ func readContent(name string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if info.Mode()&fs.ModeSocket != 0 {
+		return nil, nil
+	}
 	if !info.Mode().IsRegular() || info.Size() > maxContent || strings.HasPrefix(name, "/proc/") {
 		return nil, errors.New("not a small regular file")
 	}
@@ -187,29 +185,4 @@ func emptyDir(name string) bool {
 	defer dir.Close()
 	_, err = dir.ReadDir(1)
 	return errors.Is(err, io.EOF)
-}
-
-// glob covers what a file action's path would match, since some tools expand one.
-func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
-	base, pattern := doublestar.SplitPattern(name)
-	if !doublestar.ValidatePattern(pattern) {
-		return nil // then it is only a name
-	}
-	if strings.Count(pattern, "{") > maxGlobBraces || strings.Count(pattern, "**") > maxGlobBraces {
-		return errors.New("the path has more than 4 groups in braces, or more than 4 of **")
-	}
-	top, err := r.Resolve(base)
-	if err != nil {
-		return err
-	}
-	depth := strings.Count(pattern, "/")
-	unbounded := strings.Contains(pattern, "**") || op == laws.Delete
-	tree := &shell.Tree{Follow: op != laws.Delete, Skip: func(rel string, dir bool) bool {
-		if dir {
-			return !unbounded && strings.Count(rel, "/") >= depth
-		}
-		// Deleting a directory that matches deletes what it holds.
-		return !doublestar.MatchUnvalidated(pattern, rel) && (op != laws.Delete || !doublestar.MatchUnvalidated(pattern+"/**", rel))
-	}}
-	return f.search(op, top, tree, op == laws.Delete)
 }

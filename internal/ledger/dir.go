@@ -136,9 +136,11 @@ func syncDir(files vfs.FS, dir string) error {
 	return errors.Join(d.Sync(), d.Close())
 }
 
+func onDisk(files vfs.FS) bool { return vfs.Root(files) == vfs.Default }
+
 // private sets a mode, which only the real filesystem has.
 func private(files vfs.FS, name string, mode fs.FileMode) error {
-	if vfs.Root(files) != vfs.Default {
+	if !onDisk(files) {
 		return nil
 	}
 	return os.Chmod(name, mode)

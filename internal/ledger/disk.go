@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
@@ -145,20 +146,42 @@ func (d *disk) Remove(name string) error {
 
 // Lock tells a store that is held from one that cannot be locked at all.
 func (d *disk) Lock(name string) (io.Closer, error) {
-	lock, err := d.FS.Lock(name)
-	_, unopened := errors.AsType[*fs.PathError](err)
-	switch {
-	case err != nil && !unopened:
-		return nil, ErrLocked
-	case err != nil && d.readOnly:
-		return closer(func() error { return nil }), nil // evidence on read-only media
-	case err != nil:
+	firm, err := lockDir(d.FS, d.PathDir(name))
+	if err != nil {
 		return nil, err
+	}
+	lock, err := d.FS.Lock(name)
+	if _, unopened := errors.AsType[*fs.PathError](err); err != nil && !unopened {
+		return nil, errors.Join(ErrLocked, firm())
+	} else if err != nil && !d.readOnly {
+		return nil, errors.Join(err, firm())
+	} else if err != nil {
+		lock = closer(func() error { return nil }) // evidence on read-only media
 	}
 	d.writing.Lock()
 	defer d.writing.Unlock()
-	d.unlock = sync.OnceValue(lock.Close)
+	d.unlock = sync.OnceValue(func() error { return errors.Join(lock.Close(), firm()) })
 	return closer(d.unlock), nil
+}
+
+// lockDir takes a lock that only its own descriptor can release. Pebble's is a
+// POSIX lock, which a process loses when anything in it so much as reads the file.
+func lockDir(files vfs.FS, name string) (unlock closer, err error) {
+	if !onDisk(files) {
+		return func() error { return nil }, nil
+	}
+	dir, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	if err = syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+		err = ErrLocked
+	}
+	if err != nil {
+		return nil, errors.Join(err, dir.Close())
+	}
+	// Not by closing alone: a child that is being started holds a copy.
+	return func() error { return errors.Join(syscall.Flock(int(dir.Fd()), syscall.LOCK_UN), dir.Close()) }, nil
 }
 
 type closer func() error

@@ -26,6 +26,8 @@ var (
 	// ErrInvalid and ErrIDReused are the request's fault, and nothing was recorded.
 	ErrInvalid  = errors.New("invalid proposal")
 	ErrIDReused = errors.New("the id was already used for a different proposal")
+	// ErrStale means that intake must be done again, under the policy now in force.
+	ErrStale = errors.New("the policy has changed")
 	// ErrUnknown means that the decision may or may not have been recorded.
 	ErrUnknown = errors.New("the outcome is unknown")
 )
@@ -39,6 +41,8 @@ type Request struct {
 	Action kernel.Action
 	// Fingerprint covers the actor, kind and unredacted arguments.
 	Fingerprint [sha256.Size]byte
+	// Policy, if set, is the digest of the policy that intake worked with.
+	Policy string
 	// Token is the caller's credential. Without one it is the agent that it names.
 	Token string
 	// Fresh promises that the id is new, which saves looking it up.
@@ -78,8 +82,9 @@ type Ledger struct {
 }
 
 type position struct {
-	state kernel.State
-	head  kernel.Head
+	state  kernel.State
+	head   kernel.Head
+	policy string // its digest
 }
 
 // group is the Events that share one sync.
@@ -94,7 +99,7 @@ func (l *Ledger) use(ctx context.Context, call func() error) error {
 	l.life.RLock()
 	defer l.life.RUnlock()
 	if l.closed {
-		return ErrClosed
+		return cmp.Or(l.store.disk.err(), ErrClosed)
 	}
 	if err := cmp.Or(l.store.disk.err(), ctx.Err()); err != nil {
 		return err
@@ -118,10 +123,13 @@ func (l *Ledger) Submit(ctx context.Context, req Request) (answer Answer, err er
 		earlier, err := l.earlier(&req, e.id)
 		var g *group
 		if earlier == nil && err == nil {
-			g, err = l.decide(*a, e)
+			g, err = l.decide(*a, req.Policy, e)
 		}
 		if g == nil {
 			l.ids.release(e.id)
+			if errors.Is(err, ErrStale) {
+				return cmp.Or(l.settle(ctx), err) // so that the caller can read the new policy
+			}
 			answer = earlier.answer(true)
 			return err
 		}
@@ -180,15 +188,29 @@ func (l *Ledger) wait(ctx context.Context, g *group) error {
 	}
 }
 
+// settle returns once all that has been decided so far is durable.
+func (l *Ledger) settle(ctx context.Context) error {
+	l.mu.Lock()
+	last := cmp.Or(l.open, l.syncing)
+	l.mu.Unlock()
+	return l.wait(ctx, last)
+}
+
+// Failed is closed when the store fails.
+func (l *Ledger) Failed() <-chan struct{} { return l.store.disk.failed }
+
 // Unknown returns the error for a caller that cannot know what was decided.
 func Unknown(id string, cause error) error {
 	return fmt.Errorf("%w, so do not act; retry with the id %q: %w", ErrUnknown, id, cause)
 }
 
 // decide stamps an Action, decides it into e, and returns the group that e has joined.
-func (l *Ledger) decide(a kernel.Action, e *entry) (*group, error) {
+func (l *Ledger) decide(a kernel.Action, policy string, e *entry) (*group, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	if policy != "" && policy != l.tip.policy {
+		return nil, ErrStale
+	}
 	if a.Seq = l.tip.head.Seq + 1; a.Time == 0 {
 		a.Time = l.now(l.tip.head)
 	}
@@ -211,7 +233,16 @@ func (l *Ledger) decide(a kernel.Action, e *entry) (*group, error) {
 func (p *position) advance(a kernel.Action, e *entry) *entry {
 	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
 	p.head = e.event.Head()
+	p.notePolicy(e.event.Changes)
 	return e
+}
+
+func (p *position) notePolicy(changes []kernel.Change) {
+	for _, c := range changes {
+		if c.Key == kernel.PolicyKey {
+			p.policy = c.Value.Digest()
+		}
+	}
 }
 
 // identify gives an Action its principal.

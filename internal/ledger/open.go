@@ -88,7 +88,7 @@ func start(dir string, opts Options, create bool, prepare func(*Ledger) error) (
 		return nil, err
 	}
 	l := &Ledger{
-		store: store, opts: opts, tip: position{kernel.NewState(opts.Domains...), store.head},
+		store: store, opts: opts, tip: position{state: kernel.NewState(opts.Domains...), head: store.head},
 		wake: make(chan struct{}, 1), stopped: make(chan struct{}), ids: claims{held: map[string]chan struct{}{}},
 	}
 	if err := prepare(l); err != nil {
@@ -111,6 +111,7 @@ func (l *Ledger) load() (err error) {
 	if l.tip.state, err = l.tip.state.Apply(changes); err != nil {
 		return fmt.Errorf("this release cannot use the stored policy: %w", err)
 	}
+	l.tip.notePolicy(changes)
 	if l.key, err = get(l.store.db, []byte{keySpace}); err == nil && (l.key == nil || !l.tip.state.Get(kernel.PolicyKey).Exists()) {
 		err = errors.New("the store is damaged: its key or its policy is missing")
 	}

@@ -45,10 +45,7 @@ func (l *Ledger) Summary(ctx context.Context) (sum Summary, err error) {
 			return err
 		}
 		// Pebble shows a batch to readers before its sync returns.
-		l.mu.Lock()
-		syncing := l.syncing
-		l.mu.Unlock()
-		return l.wait(ctx, syncing)
+		return l.settle(ctx)
 	})
 	return sum, err
 }

@@ -73,7 +73,7 @@ Without --store, other commands find the store from anywhere in the workspace.`,
 		if err != nil {
 			return err
 		}
-		workspace, err := policy.Validate()
+		workspace, err := a.validate(policy)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package av
 
 import (
+	"os"
 	"slices"
 	"strings"
 
@@ -73,12 +74,22 @@ func onPolicyFile(cmd *cobra.Command, run func(*cobra.Command, agentvector.Polic
 	return cmd
 }
 
+// validate also points out a workspace that may be mistyped. One that is yet to be made is no fault.
+func (a app) validate(policy agentvector.Policy) (workspace string, err error) {
+	if workspace, err = policy.Validate(); err == nil {
+		if _, missing := os.Stat(workspace); missing != nil {
+			a.Warnf("av: note: the workspace %s does not exist", workspace)
+		}
+	}
+	return workspace, err
+}
+
 func (a app) policyValidate() *cobra.Command {
 	return onPolicyFile(&cobra.Command{
 		Use:   "validate FILE",
 		Short: "Check a policy, and name the line and cause of each fault",
 	}, func(_ *cobra.Command, policy agentvector.Policy) error {
-		workspace, err := policy.Validate()
+		workspace, err := a.validate(policy)
 		switch {
 		case err != nil && a.JSON:
 			a.Object(map[string]any{"ok": false, "error": err.Error()})
@@ -96,7 +107,7 @@ func (a app) policyApply() *cobra.Command {
 	return onPolicyFile(&cobra.Command{
 		Use:   "apply FILE",
 		Short: "Replace the store's policy",
-		Long:  "Replace the store's policy, as a recorded Action. Spending, approvals and halts carry\nover. A policy that names no workspace keeps the store's.",
+		Long:  "Replace the store's policy, as a recorded Action. Approvals, halts and the spending of\nunchanged or resized budgets carry over. A policy that names no workspace keeps the store's.",
 	}, func(cmd *cobra.Command, policy agentvector.Policy) error {
 		return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
 			d, err := k.ApplyPolicy(cmd.Context(), policy)

@@ -2,12 +2,14 @@ package av
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -94,6 +96,16 @@ func (a app) printApproval(w agentvector.Approval) {
 	a.Linef("%s  %s", a.Paint(cli.Bold, w.ID), cli.Describe(w.Actor, w.Kind, w.Args))
 	for _, reason := range w.Reasons {
 		a.Linef("    why     %s", reason)
+	}
+	// Redaction can hide part of a command, but not the programs that it was found to run.
+	if strings.Contains(w.Args.Get("command").Text(), redact.Mark) {
+		for _, c := range w.Found.Get("commands").Items() {
+			var words []string
+			for _, word := range c.Get("words").Items() {
+				words = append(words, cmp.Or(word.Text(), "…"))
+			}
+			a.Linef("    run     %s", strings.Join(words, " "))
+		}
 	}
 	for _, p := range w.Found.Get("paths").Items() {
 		below := ""

@@ -30,8 +30,8 @@ func Parse(raw string) (*url.URL, string, error) {
 	}
 	u, err := url.Parse(raw)
 	if err != nil {
-		// url.Error quotes the URL, password included.
-		return nil, "", fmt.Errorf("the URL cannot be read: %w", errors.Unwrap(err))
+		// Its own message quotes the URL, or a piece of the password.
+		return nil, "", errors.New("the URL cannot be read: check its port, and percent-encode spaces, % and any / in a password")
 	}
 	if u.Scheme == "" {
 		return nil, "", errors.New("the URL has no scheme: begin it with https://")

@@ -34,11 +34,9 @@ type Path struct {
 type Resolver struct {
 	// Dir is the absolute working directory.
 	Dir string
-	// Links are links that do not exist yet but will when the name is used,
-	// from each one's real location to its target. They hide what is on disk.
-	Links map[string]string
-	// Pending, if set, is asked about every real location on the way. Where it
-	// answers, it too hides the disk; an empty target means that no link is there.
+	// Pending, if set, knows of links that will be there when the name is used.
+	// It is asked about every real location on the way, and where it answers it
+	// hides the disk. An empty target means that no link is there.
 	Pending func(at string) (target string, ok bool)
 }
 
@@ -131,7 +129,7 @@ func (r Resolver) walk(name string, followLast bool) (Path, error) {
 
 // direct resolves the usual name, which has no link in it, without a look at each component.
 func (r Resolver) direct(name string) (Path, bool) {
-	if len(r.Links) > 0 || r.Pending != nil || name != path.Clean(name) || strings.HasPrefix(name, "/proc") || strings.HasPrefix(name, "/dev") {
+	if r.Pending != nil || name != path.Clean(name) || strings.HasPrefix(name, "/proc") || strings.HasPrefix(name, "/dev") {
 		return Path{}, false
 	}
 	linkless, exists := probe(name)
@@ -144,9 +142,6 @@ func (r Resolver) direct(name string) (Path, bool) {
 
 // look reports what is at a real location, and its target if it is a link.
 func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
-	if target, ok := r.Links[at]; ok {
-		return nil, target, nil
-	}
 	if r.Pending != nil {
 		if target, ok := r.Pending(at); ok {
 			return nil, target, nil

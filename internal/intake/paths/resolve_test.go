@@ -24,7 +24,7 @@ func TestResolve(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r := Resolver{Dir: top, Links: map[string]string{top + "/planned": "real"}}
+	r := Resolver{Dir: top, Pending: func(at string) (string, bool) { return "real", at == top+"/planned" }}
 	for _, c := range []struct {
 		name  string
 		entry bool
@@ -50,6 +50,10 @@ func TestResolve(t *testing.T) {
 		{"a\x00b", false, "error"},
 		{"/dev/fd/3/x", false, "error"},
 	} {
+		r := r
+		if !strings.HasPrefix(c.name, "planned") {
+			r.Pending = nil
+		}
 		resolve := r.Resolve
 		if c.entry {
 			resolve = r.Entry

@@ -62,7 +62,7 @@ func Load(src Source) (kernel.Value, error) {
 	}
 	policy = policy.With("domain", domain.Name).With("workspace", workspace)
 	if fault := domain.CheckPolicy(policy); fault != nil {
-		return kernel.Value{}, fmt.Errorf("%s:%d: %w", r.file, r.lineOf(fault.Path), fault)
+		return kernel.Value{}, fmt.Errorf("%s:%d: %s %s", r.file, r.lineOf(fault.Path), named(fault.Path), fault.Problem)
 	}
 	return policy, nil
 }

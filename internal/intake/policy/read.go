@@ -43,9 +43,14 @@ func (s spot) at(step string) spot {
 
 func (s spot) String() string { return strings.Join(s.path, ".") }
 
+// named leaves out list positions, which count the defaults too. The line says which item.
+func named(path []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(path), func(step string) bool { return strings.Trim(step, "0123456789") == "" }), ".")
+}
+
 func (r *reader) fail(node *yaml.Node, at spot, err error) kernel.Value {
 	if len(at.path) > 0 {
-		err = fmt.Errorf("%s: %w", at, err)
+		err = fmt.Errorf("%s: %w", named(at.path), err)
 	}
 	if len(r.faults) < maxFaults {
 		r.faults = append(r.faults, fmt.Errorf("%s:%d: %w", r.file, node.Line, err))

@@ -12,20 +12,22 @@ const Mark = "[redacted]"
 // Text replaces every secret that its shape or its surroundings give away, and
 // also returns those secrets.
 func Text(text string) (clean string, secrets []string) {
-	return apply(text, tokens, labelled)
+	return blot(text, find(text, tokens, labelled))
 }
 
 // Tokens replaces only what is a secret by its shape alone. It is for paths and
 // hosts, which decisions rest on: no neighbouring word can make it hide a name.
 func Tokens(text string) string {
-	clean, _ := apply(text, tokens)
+	clean, _ := blot(text, find(text, tokens))
 	return clean
 }
 
-func apply(text string, sets ...[]*rule) (clean string, secrets []string) {
+// span is where a secret begins and ends.
+type span = [2]int
+
+func find(text string, sets ...[]*rule) (spans []span) {
 	lower := strings.ToLower(text)
 	has := pairsOf(lower)
-	var spans [][2]int
 	for _, rules := range sets {
 		for _, r := range rules {
 			if r.hinted(lower, has) {
@@ -33,31 +35,35 @@ func apply(text string, sets ...[]*rule) (clean string, secrets []string) {
 			}
 		}
 	}
+	return spans
+}
+
+func blot(text string, spans []span) (clean string, secrets []string) {
 	if spans == nil {
 		return text, nil
 	}
-	slices.SortFunc(spans, func(a, b [2]int) int { return a[0] - b[0] })
+	slices.SortFunc(spans, func(a, b span) int { return a[0] - b[0] })
 	var out strings.Builder
 	done := 0
-	for i, span := range spans {
-		secrets = append(secrets, text[span[0]:span[1]])
-		if i == 0 || span[0] > done {
-			out.WriteString(text[done:span[0]] + Mark)
+	for i, s := range spans {
+		secrets = append(secrets, text[s[0]:s[1]])
+		if i == 0 || s[0] > done {
+			out.WriteString(text[done:s[0]] + Mark)
 		}
-		done = max(done, span[1])
+		done = max(done, s[1])
 	}
 	return out.String() + text[done:], secrets
 }
 
 // find returns where the rule's secrets are: each is the last group that matched.
-func (r *rule) find(text string) (spans [][2]int) {
+func (r *rule) find(text string) (spans []span) {
 	for _, m := range r.pattern().FindAllStringSubmatchIndex(text, -1) {
 		for m[len(m)-1] < 0 {
 			m = m[:len(m)-2]
 		}
 		start, end := m[len(m)-2], m[len(m)-1]
 		if secret := text[start:end]; secret != "" && !harmless(secret) {
-			spans = append(spans, [2]int{start, end})
+			spans = append(spans, span{start, end})
 		}
 	}
 	return spans
@@ -70,5 +76,5 @@ func harmless(value string) bool {
 		return true
 	}
 	name, reference := strings.CutPrefix(value, "$")
-	return reference && strings.Trim(name, "{}_ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" || value == Mark
+	return reference && name != "" && strings.Trim(name, "{}_ABCDEFGHIJKLMNOPQRSTUVWXYZ") == "" || value == Mark
 }

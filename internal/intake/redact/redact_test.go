@@ -33,12 +33,31 @@ func TestLabelledSecrets(t *testing.T) {
 		`curl -d "{\"token\":\"§\"}" x`, "mysql -u root -p§ db", "sshpass -p § ssh x", "docker login -u me -p §", "redis-cli -a § ping",
 		"openssl enc -pass pass:§", "echo § | docker login --password-stdin", "cat <<E\nsecret: §\nE", `password = "§"`,
 		"ALTER USER x WITH PASSWORD '§'", "npm config set //example.com/:_authToken §",
+		`curl -H "Authorization: OAuth §" x`, "DB_PASSWORD=$'§' x", "DB_PASSWORD_PROD=§ x", "TOKEN_2_OLD=§", "PASS=§ x", "curl -u 'admin':§ x",
+		`curl -u "§:" x`, "curl -u §: x", `curl -u admin:"§" x`, "git clone https://u:§@example.com/a",
 		"-----BEGIN RSA PRIVATE KEY-----§-----END RSA PRIVATE KEY-----",
 	} {
 		const secret = "hunter2Xy"
 		got, found := Text(strings.ReplaceAll(form, "§", secret))
 		if diff := cmp.Diff(strings.ReplaceAll(form, "§", Mark), got); diff != "" || found[0] != secret {
 			t.Errorf("found %q: %s", found, diff)
+		}
+	}
+}
+
+func TestASecretInACommandIsOneWord(t *testing.T) {
+	for command, want := range map[string]string{
+		`tool --password='a'"bcd"ef next`:             `tool --password='[redacted] next`,
+		`tool --token "ab\"cd" next`:                  `tool --token "[redacted]" next`,
+		`curl -H "Cookie: a=\"bc\"; d=ef" x`:          `curl -H "Cookie: [redacted]" x`,
+		`curl -H "X-Api-Key: abcd" -H "Accept: text"`: `curl -H "X-Api-Key: [redacted]" -H "Accept: text"`,
+		`git clone https://u:ab/cd@example.com/r`:     `git clone https://u:[redacted]@example.com/r`,
+		`: cookie: ; git push --force`:                `: cookie: ; git push --force`,
+		`echo "password='"; rm x; echo "'"`:           `echo "password='[redacted]; rm x; echo "'"`,
+		`PASSWORD=abcd 'unterminated`:                 `PASSWORD=[redacted] 'unterminated`,
+	} {
+		if got, _ := Command(command); got != want {
+			t.Errorf("got %s, want %s", got, want)
 		}
 	}
 }

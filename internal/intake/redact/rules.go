@@ -68,7 +68,7 @@ var tokens = []*rule{
 
 const (
 	// value is what follows a label: quoted, quoted inside quotes, or a bare word.
-	value = `(?:\\"([^"\n]*?)\\"|"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|((?:[^\s"'&;|<>\\]|\\[^\s"])+))`
+	value = `(?:\\"([^"\n]*?)\\"|"((?:[^"\\\n]|\\.)*)"|\$?'([^'\n]*)'|((?:[^\s"'&;|<>\\]|\\[^\s"])+))`
 	// label ends the name of a variable, key or option that holds a secret.
 	label = `(?:passw(?:or)?d|passphrase|[_-]pass|[_-]pwd|secret|token|credentials?|(?:api|access|secret|private|signing|account|encryption|master|license|auth)[_-]?key(?:_base)?|[_-]auth)`
 	hints = "pass pwd secret token credential key auth"
@@ -80,17 +80,18 @@ const (
 var labelled = []*rule{
 	when("key", `-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----((?:[\w+/=:,\s]|\\[nr]|-\w)+)`),
 	when("://", `://[^\s/:@'"]*:([^\s/'"]+)@`),
+	when("://", `://[^\s/:@'"\[]*:(\d*[^\s\d/@'"][^\s@'"]*/[^\s@'"]*)@`),
 	when("://", `https?://([\w-]{16,})@`),
 	when("hooks.slack.com /webhooks/ /bot", `(?:hooks\.slack\.com/\w+/|/api/webhooks/)([\w/-]{16,})|/bot(\d+:[\w-]{20,})`),
-	when("authorization", `(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:(?:bearer|basic|token|digest|apikey|bot)\s+)?([^\s"'\\]+)`),
+	when("authorization", `(?i)authorization\\?["']?\s*[:=]\s*\\?["']?(?:[a-z][\w-]{1,20}[ \t]+)?((?:[^\s"'\\;|&]|\\"|, *)+)`),
 	when("bearer", `(?i)\bbearer\s+([\w.~+/=-]{12,})`),
-	when("cookie", `(?i)\bcookie\s*:\s*([^\n"']+)`),
+	when("cookie", `(?i)\bcookie[ \t]*:[ \t]*((?:[^\s"'\\;|&]|\\"|; ?[\w.-]+=)+)`),
 	when("sig key code session auth pass pwd", `(?i)[?&](?:[\w-]*signature|sig|key|code|session(?:_?id)?|auth|pass|pwd)=([^\s&"'#]+)`),
 	when(hints, `(?i)`+label+`(?:_?\d+)?\\?["']?(?:=|:[ \t]*|[ \t]+=[ \t]*)`+value),
-	when("_key", `\b[A-Z][A-Z0-9_]*_KEY=`+value),
+	when(hints, `\b(?:[A-Z0-9_]*_KEY|(?:[A-Z0-9_]*_)?(?:PASS(?:WORD|WD)?|SECRET|TOKEN|API_?KEY)(?:_[A-Z0-9_]+)?)=`+value),
 	when(hints, `(?i)(?:\s--?[\w-]*?|\bset\s+[\w./:-]*?)`+label+`[ \t]+`+value),
 	when("password identified", `(?i)\b(?:identified by|password)\s+'([^'\n]*)'`),
-	when("curl wget http", `\s(?:-[a-zA-Z]*[uUa][ \t]*|--(?:proxy-)?user[= ]|--auth[= ])(?:"[^"\n:]*:([^"\n]*)"|'[^'\n:]*:([^'\n]*)'|[^\s:"'/]*:([^\s/;|&][^\s;|&]*))`),
+	when("curl wget http", `\s(?:-[a-zA-Z]*[uUa][ \t]*|--(?:proxy-)?user[= ]|--auth[= ])(?:"[^"\n:]*:([^"\n]+)"|'[^'\n:]*:([^'\n]+)'|"([^"\n:]+):"|'([^'\n:]+):'|([^\s:"'/]+):(?:\s|$)|(?:[^\s:"'/]*|"[^"\n:]*"|'[^'\n:]*'):`+value+`)`),
 	when("curl", `\bcurl\b`+words+`\s(?:-b|--cookie|--oauth2-bearer)[ \t]+`+value),
 	when("mysql mariadb", `\b(?:mysql\w*|mariadb[\w-]*)\b`+words+`\s-p`+value),
 	when("sshpass login mongo", `\b(?:sshpass|login|mongo\w*)\b`+words+`\s-p[ \t]*`+value),

@@ -1,0 +1,77 @@
+package intake
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/internal/intake/shell"
+	"github.com/agentvector/agentvector/laws"
+)
+
+const (
+	wildcards = "*?["
+	// maxAlternatives and maxStars bound what multiplies the cost of a match.
+	maxAlternatives = 64
+	maxStars        = 4
+)
+
+// glob covers what a file action's path would match, since some tools expand one.
+func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
+	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: name}}}
+	syntax.SplitBraces(word)
+	count := 0
+	for alternative, err := range expand.BracesSeq(nil, word) {
+		if count++; err != nil || count > maxAlternatives {
+			return fmt.Errorf("the path's braces give more than %d names", maxAlternatives)
+		}
+		text, err := expandHome(alternative.Lit())
+		switch {
+		case err != nil:
+		case strings.ContainsAny(text, wildcards):
+			err = f.matches(r, op, text)
+		case text != name && text != "":
+			_, err = f.named(r, op, text)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// matches searches for what a name with wildcards, and no alternatives, stands for.
+func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
+	base, pattern := doublestar.SplitPattern(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(name))
+	parts := slices.DeleteFunc(strings.Split(pattern, "/"), func(part string) bool { return part == "" || part == "." })
+	switch pattern = strings.Join(parts, "/"); {
+	case !doublestar.ValidatePattern(pattern):
+		return nil // then it is only a name
+	case slices.Contains(parts, ".."):
+		return errors.New("the path has .. after a wildcard; write it without")
+	case strings.Count(pattern, "**") > maxStars:
+		return fmt.Errorf("the path has more than %d of **", maxStars)
+	}
+	top, err := r.Resolve(base)
+	if err != nil {
+		return err
+	}
+	// Deleting a directory that matches deletes what it holds.
+	if op == laws.Delete {
+		pattern += "/**"
+	}
+	unbounded := strings.Contains(pattern, "**")
+	tree := &shell.Tree{Follow: op != laws.Delete, Skip: func(rel string, dir bool) bool {
+		if dir {
+			return !unbounded && strings.Count(rel, "/") >= len(parts)-1
+		}
+		return !doublestar.MatchUnvalidated(pattern, rel)
+	}}
+	return f.search(op, top, tree, op == laws.Delete)
+}
