@@ -15,7 +15,8 @@ func (sh shell) access(op Op, name string, tree *Tree) []paths.Path {
 	for _, p := range found {
 		switch op {
 		case Write:
-			sh.create(p.Real).edited = true
+			file := sh.create(p.Real)
+			file.edited, file.opaque = true, true
 		case Delete:
 			sh.altered[p.Real] = true
 		}
@@ -30,9 +31,8 @@ func (sh shell) reach(op Op, name string, tree *Tree) []paths.Path {
 		return nil
 	case wild(name):
 		sh.doubt(op)
-		// The directory that it starts from may be reason enough to deny.
 		if dir, _ := path.Split(prefix(name)); dir != "" {
-			sh.place(List, dir, nil, true)
+			sh.reachBelow(op, dir)
 		}
 		return nil
 	case strings.Contains(name, member):
@@ -49,6 +49,16 @@ func (sh shell) reach(op Op, name string, tree *Tree) []paths.Path {
 		return found
 	}
 	return sh.place(op, name, tree, op != Delete)
+}
+
+// reachBelow covers an unknown name in a known directory, which may be reason enough
+// to deny. From above the working or the temporary directory it may lead anywhere.
+func (sh shell) reachBelow(op Op, dir string) {
+	for _, p := range sh.place(List, dir, nil, true) {
+		if (op == Write || op == Delete) && !within(sh.env.Dir, p.Real) && !within(sh.env.Temp, p.Real) {
+			sh.place(op, p.Real+"/*", nil, false)
+		}
+	}
 }
 
 // doubt is the price of not knowing a path, which listing does not pay.
@@ -129,16 +139,34 @@ func (sh shell) reopen(op Op, fd string) {
 
 // remove records a delete. One that reaches many files destroys work.
 func (sh shell) remove(name string, tree *Tree) {
-	if tree != nil || strings.Contains(name, member) {
+	if (tree != nil || strings.Contains(name, member)) && !sh.scratch(name) {
 		sh.hazard(Destroy)
 	}
 	sh.access(Delete, name, tree)
 }
 
+// scratch reports whether a name surely lies in what mktemp made, and so holds no earlier work.
+func (sh shell) scratch(name string) bool {
+	found, ok := sh.resolve(name, false)
+	if !ok || len(found) != 1 || found[0].Info != nil || sh.moved {
+		return false
+	}
+	for up := found[0].Real; up != "/"; up = path.Dir(up) {
+		if file := sh.made[up]; file != nil && file.certain {
+			return true
+		}
+	}
+	return false
+}
+
 // mention reads a word of unknown purpose if it plainly is a path.
 func (sh shell) mention(word string) {
 	if word = strings.TrimPrefix(word, "@"); strings.HasPrefix(word, "-") || !sh.plainlyPath(word) {
-		_, word, _ = strings.Cut(word, "=")
+		at := strings.LastIndexByte(word, '=')
+		if at < 0 || containsAny(word[:at], "exclude", "ignore", "omit", "://") {
+			return
+		}
+		word = word[at+1:]
 	}
 	if word = strings.TrimPrefix(word, "@"); sh.plainlyPath(word) {
 		sh.access(Read, word, nil)
@@ -167,7 +195,31 @@ func (sh shell) runs(name string) []paths.Path {
 		sh.hazard(Unreadable)
 	}
 	for _, p := range found {
-		sh.recordRun(p.Real)
+		if sh.authored(p.Real) {
+			sh.recordRun(sh.env.Dir)
+		} else {
+			sh.recordRun(p.Real)
+		}
 	}
 	return found
+}
+
+// authored reports whether the command itself compiled or spelled out what is at a
+// real path in the temporary folder. That is as much its own code as a file beside it.
+func (sh shell) authored(at string) bool {
+	inTemp := func(at string) bool {
+		return strings.HasPrefix(at, "/tmp/") || sh.env.Temp != "" && strings.HasPrefix(at, sh.env.Temp+"/")
+	}
+	if !inTemp(at) || within(at, sh.env.Dir) || len(sh.copies[at]) > 0 {
+		return false
+	}
+	if file := sh.made[at]; file != nil && (file.certain || file.replaced && !slices.ContainsFunc(file.texts, wild)) {
+		return true
+	}
+	for ; inTemp(at); at = path.Dir(at) {
+		if file := sh.made[at]; file != nil && file.built != "" {
+			return true
+		}
+	}
+	return false
 }

@@ -88,15 +88,17 @@ func (c *call) pack(inner *call) {
 			lastExclude = i
 		}
 	}
-	skip := c.excluded(c.values("--exclude"), c.has("--anchored"))
+	excluded := c.exactGlobs(c.values("--exclude"))
 	for _, name := range names {
 		if !c.spend(len(c.args) / bytesPerStep) {
 			return
 		}
 		at := slices.Index(c.args, name)
 		tree := &Tree{Follow: c.marked("follow")}
-		if at > lastExclude {
-			tree.Skip = skip
+		if at > lastExclude && lastExclude >= 0 && !c.has("--anchored") {
+			tree.Skip = func(rel string, _ bool) bool {
+				return excluded(path.Base(rel)) || excluded(rel) || excluded(strings.TrimSuffix(name, "/")+"/"+rel)
+			}
 		}
 		places := []*call{inner}
 		if at <= firstDir {
@@ -107,6 +109,61 @@ func (c *call) pack(inner *call) {
 				from.remove(name, tree)
 			}
 		}
+	}
+}
+
+// zip takes the words after a final -x for globs, each of which must fit a whole path.
+func (c *call) zip() {
+	names, globs := c.operands, c.values("-x")
+	at := slices.IndexFunc(c.args, func(word string) bool { return oneOf(word, "-x", "--exclude") })
+	endsList := func(word string) bool {
+		return word == "@" || !known(word) || word != c.args[at] && strings.HasPrefix(word, "-")
+	}
+	if at >= 0 && !slices.ContainsFunc(c.args[at:], endsList) {
+		more := min(len(names), max(0, len(c.args)-at-2*len(globs)))
+		names, globs = names[:len(names)-more], append(globs, names[len(names)-more:]...)
+	}
+	for i, glob := range globs {
+		globs[i] = strings.TrimPrefix(glob, "./")
+	}
+	excluded := c.exactGlobs(globs)
+	for i, name := range names {
+		if i == 0 {
+			c.access(Write, unlessDash(name), nil)
+			continue
+		}
+		tree := c.tree()
+		if tree != nil && len(globs) > 0 {
+			tree.Skip = func(rel string, dir bool) bool { return !dir && excluded(path.Join(name, rel)) }
+		}
+		if c.access(Read, unlessDash(name), tree); c.has("-m") {
+			c.remove(name, tree)
+		}
+	}
+}
+
+// archiver follows ar and jar: letters for what to do, the archive, and its members.
+// The names in an archive are not listed, so extracting is unreadable.
+func (c *call) archiver() {
+	if len(c.operands) < 2 {
+		return
+	}
+	letters := strings.TrimPrefix(c.operands[0], "-")
+	if strings.Trim(letters, "cdfpqrstuvDM0") != "" || c.name == "ar" && strings.Contains(letters, "M") {
+		c.hazard(Unreadable)
+	}
+	if c.access(Read, c.operands[1], nil); !strings.ContainsAny(letters, "cdqrsu") {
+		return
+	}
+	c.access(Write, c.operands[1], nil)
+	for names := c.operands[2:]; len(names) > 0; names = names[1:] {
+		name := names[0]
+		if name == "-C" && len(names) > 2 {
+			name, names = names[1]+"/"+names[2], names[2:]
+		} else if strings.IndexAny(name, "-@") == 0 {
+			c.hazard(Unreadable)
+		}
+		c.access(Read, name, &Tree{Follow: true})
 	}
 }
 

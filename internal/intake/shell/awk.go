@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,9 @@ func (c *call) awk() {
 		c.hazard(Unreadable)
 	}
 	c.consumes = len(files) == 0
+	if separator, _ := c.last("-F"); c.consumes && strings.Join(tokens, "") == "{print$1}" && !c.has("-v", "-f") {
+		c.prints = firstField(c.stdin, cmp.Or(separator, " "))
+	}
 	for _, name := range files {
 		if before, _, assigns := strings.Cut(name, "="); assigns && !strings.ContainsFunc(before, func(r rune) bool { return !isWordRune(r) }) {
 			continue
@@ -120,7 +124,7 @@ func awkLiteralEnd(source string, start int) int {
 }
 
 func reachesOut(source string) bool {
-	return strings.ContainsAny(source, "|<>@") || strings.Contains(source, "system") || strings.Contains(source, "ARGV")
+	return strings.ContainsAny(source, "|<>@") || containsAny(source, "system", "ARGV")
 }
 
 // awkEffects reports whether every command and file that the program uses is a plain string.

@@ -5,12 +5,17 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
 )
 
 // This file reads the operands of build tools and interpreters.
 
 // sourceCode is an operand of a build tool: a file, a directory, or the name of a test or a package.
 func (c *call) sourceCode(word string) {
+	if list, ok := strings.CutPrefix(word, "@"); ok {
+		c.mention(list) // a file of further arguments
+	}
 	word, _, _ = strings.Cut(strings.TrimSuffix(word, "/..."), "::")
 	if wild(word) {
 		c.hazard(Unreadable)
@@ -25,7 +30,7 @@ func (c *call) sourceCode(word string) {
 func (c *call) target(word string) {
 	name, value, assigns := strings.Cut(word, "=")
 	if !assigns {
-		c.mention(word)
+		c.goal(word)
 		return
 	}
 	if strings.HasSuffix(name, "!") || wild(word) || strings.ContainsAny(value, "$`;|&<>\n") {
@@ -38,12 +43,8 @@ func (c *call) target(word string) {
 // searched is a list of directories in which programs or libraries are looked for.
 func (c *call) searched(list string) {
 	for _, dir := range strings.Split(list, ":") {
-		tools, _ := strings.CutPrefix(dir, c.env.Home+"/")
-		if dir == searchPath || programFolder(path.Clean(dir)) ||
-			tools != dir && oneOf(path.Clean(tools), "go/bin", ".cargo/bin", ".local/bin", ".bun/bin", ".deno/bin") {
-			continue
-		}
-		if c.spendOn(dir) {
+		clean := path.Clean(dir)
+		if dir != searchPath && !c.programFolder(clean) && !oneOf(clean, "/lib", "/usr/lib", "/usr/local/lib") && c.spendOn(dir) {
 			c.runs(cmp.Or(dir, "."))
 		}
 	}
@@ -56,6 +57,7 @@ func (c *call) module(name string) {
 		c.runs(".")
 		return
 	}
+	c.searchFirst(".venv/bin")
 	c.spawn(append([]string{name}, c.operands...))
 	c.operands = nil
 }
@@ -70,15 +72,7 @@ func (c *call) goRun() {
 	for len(args) > 0 && strings.HasSuffix(args[0], ".go") {
 		args = args[1:]
 	}
-	if strings.HasSuffix(pkg, ".go") {
-		pkg = path.Dir(pkg)
-	}
-	names := []string{path.Base(strings.TrimSuffix(pkg, "/..."))}
-	found, _ := c.resolve(pkg, true)
-	for _, p := range found {
-		names = append(names, path.Base(p.Real))
-	}
-	if slices.Contains(names, "av") {
+	if c.isGovernor(pkg) {
 		c.spawn(append([]string{"av"}, args...))
 	}
 	if remote {
@@ -87,12 +81,23 @@ func (c *call) goRun() {
 	}
 }
 
-// goal is a task of a build tool. By convention, some names send the result away.
-func (c *call) goal(word string) {
-	c.mention(word)
-	words := strings.FieldsFunc(strings.ToLower(prefix(word)), func(r rune) bool { return r == ':' || r == '.' })
-	if slices.ContainsFunc(words, func(w string) bool { return oneOf(w, "deploy", "gh-deploy", "publish", "push", "upload") }) {
-		c.hazard(Publish)
+// isGovernor reports whether a Go package, or a file of one, is av.
+func (c *call) isGovernor(pkg string) bool {
+	if strings.HasSuffix(pkg, ".go") {
+		pkg = path.Dir(pkg)
+	}
+	found, _ := c.resolve(pkg, true)
+	return path.Base(strings.TrimSuffix(pkg, "/...")) == "av" || slices.ContainsFunc(found, func(p paths.Path) bool { return path.Base(p.Real) == "av" })
+}
+
+// binary is the program that a compiler writes, or a virtual environment with its programs.
+func (c *call) binary(name string) {
+	for _, p := range c.access(Write, unlessDash(name), nil) {
+		if file := c.create(p.Real); c.name == "go" && slices.ContainsFunc(c.operands, c.isGovernor) {
+			file.built = "av"
+		} else {
+			file.built = cmp.Or(file.built, c.name)
+		}
 	}
 }
 
@@ -111,9 +116,9 @@ func (c *call) installed(pkg string) {
 	}
 }
 
-// toolFlags are passed on to a compiler or a linker, and may name another to run.
+// toolFlags are passed on to a compiler, a linker or a JVM, and may name other code to run.
 func (c *call) toolFlags(flags string) {
-	if mayBeOption(flags) || slices.ContainsFunc([]string{"extld", "extar", "linker", "plugin", ",-o", "-Map"}, func(s string) bool { return strings.Contains(flags, s) }) {
+	if mayBeOption(flags) || containsAny(flags, "extld", "extar", "linker", "plugin", ",-o", "-Map", "-javaagent", "-agentlib", "-agentpath", "-Xrun", "-Xboot", "-XX:On", "File=") {
 		c.hazard(Unreadable)
 	}
 }
@@ -130,7 +135,13 @@ func (c *call) scriptOrTool() {
 	for _, word := range words {
 		c.mention(word)
 	}
-	if len(words) == 0 || c.name == "npm" {
+	if len(words) == 0 {
+		return
+	}
+	if c.checkTask(words[0]); words[0] == "-" {
+		c.hazard(Unreadable) // the code is in its input
+	}
+	if c.name == "npm" {
 		return
 	}
 	if c.sourceCode(words[0]); c.table.find(words[0]) != nil && c.exists("node_modules/.bin/"+words[0]) || oneOf(words[0], "node", "av") {
@@ -140,8 +151,35 @@ func (c *call) scriptOrTool() {
 
 // runTool follows "uv run", whose first operand is a program or a Python script.
 func (c *call) runTool() {
+	if len(c.operands) > 0 && strings.Contains(c.operands[0], "://") {
+		c.fetch(c.operands[0], false)
+		c.hazard(Unreadable)
+		return
+	}
 	if len(c.operands) > 0 && (strings.HasSuffix(c.operands[0], ".py") || c.operands[0] == "-") {
 		c.operands = append([]string{"python"}, c.operands...)
 	}
+	c.searchFirst(".venv/bin")
 	c.prints = c.spawn(c.operands)
+}
+
+// runPackage follows npx, whose first operand is an installed tool or a package: @scope/name@version.
+func (c *call) runPackage() {
+	if len(c.operands) == 0 {
+		return
+	}
+	name := c.operands[0]
+	if strings.Contains(name, ":") || strings.Contains(name, "/") && !among(name[0], "@./") && !c.exists(name) {
+		c.dependency(name)
+		c.hazard(UnknownProgram) // it comes from a repository
+		return
+	}
+	if at := strings.LastIndexByte(name, '@'); at > 0 {
+		name = name[:at]
+	}
+	if strings.HasPrefix(name, "@") {
+		name = path.Base(name)
+	}
+	c.searchFirst("node_modules/.bin")
+	c.prints, c.consumes = c.spawn(append([]string{name}, c.operands[1:]...)), true
 }

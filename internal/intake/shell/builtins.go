@@ -283,7 +283,11 @@ func (sh shell) plainly(args []string) []state {
 	if len(words) > 0 && (!given(flags, "vV") || len(words) > 1 && len(flags) > 1) {
 		return sh.builtinOrProgram(words)
 	}
-	sh.print(anything)
+	if len(words) == 1 && !given(flags, "V") && !sh.table.isBuiltin(words[0]) && sh.funcs[words[0]] == nil && len(sh.aliases) == 0 {
+		sh.print(sh.pathOf(words[0]))
+	} else {
+		sh.print(anything)
+	}
 	return sh.only(either)
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -25,7 +26,7 @@ type call struct {
 // follow judges a program's arguments. Where an abbreviation of a listed flag
 // could also be a flag that the table lacks, both readings are judged.
 func (c *call) follow(p *program, args []string) {
-	if len(args) == 1 && oneOf(args[0], "--help", "--version") && !strings.Contains(p.Syntax, "raw") {
+	if onlyAsks(args) && !strings.Contains(p.Syntax, "raw") {
 		return
 	}
 	other := *c
@@ -33,6 +34,9 @@ func (c *call) follow(p *program, args []string) {
 		other.read(p, args, nil, false)
 	}
 }
+
+// onlyAsks reports whether arguments ask a program about itself, and for nothing else.
+func onlyAsks(args []string) bool { return len(args) == 1 && oneOf(args[0], "--help", "--version") }
 
 // read follows a program or a subcommand, and reports whether it met an abbreviation.
 func (c *call) read(p *program, args []string, outer map[string]*flag, abbreviates bool) (abbreviated bool) {
@@ -78,7 +82,16 @@ func (c *call) subcommand(parsed *parser) (abbreviated bool) {
 	if !known(word) {
 		c.hazard(Unreadable)
 	}
+	// A build tool may hand --help on to a script, which need not know it.
+	if sub := cmp.Or(p.commands[word], p.commands["*"]); sub != nil && slices.Equal(c.operands[1:], []string{"--help"}) &&
+		!p.does.marked("builds") && !sub.does.marked("builds") {
+		c.applyOptions()
+		return false
+	}
 	if sub := p.commands[word]; sub != nil && word != "*" {
+		return c.read(sub, c.operands[1:], outer, parsed.abbreviates)
+	}
+	if sub := p.commands["+"]; sub != nil && strings.HasPrefix(word, "+") {
 		return c.read(sub, c.operands[1:], outer, parsed.abbreviates)
 	}
 	if sub := p.commands["*"]; sub != nil {
@@ -115,6 +128,9 @@ func (c *call) perform() {
 	}
 	if p.Handler != "" {
 		handlers[p.Handler](c)
+	}
+	if c.marked("changes") || len(c.command.Runs) > 0 {
+		c.guessFlags()
 	}
 }
 
@@ -229,6 +245,7 @@ func (c *call) output() string {
 		if len(c.operands) == 0 || len(c.program.operands) == 0 {
 			return digits + "\n"
 		}
+		return numberAndSpace
 	case "name":
 		return label + "\n"
 	case "lines":

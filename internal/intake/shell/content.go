@@ -77,6 +77,7 @@ func (sh shell) store(name, text string, appends bool) {
 	for _, p := range found {
 		file := sh.create(p.Real)
 		sh.spend(len(file.texts))
+		file.replaced = file.replaced || !appends
 		// What is appended joins text that is not followed.
 		if file.edited = file.edited || appends; !slices.Contains(file.texts, text) {
 			file.texts = append(file.texts, text)

@@ -126,7 +126,7 @@ func (c *call) copy(p placement) {
 func (c *call) take(source string, moves bool) []paths.Path {
 	tree := c.tree()
 	if tree != nil {
-		tree.Skip = c.excluded(c.values("--exclude"), c.has("--include"))
+		tree.Skip = c.notCopied()
 	}
 	if moves && known(source) {
 		c.place(Read, source, tree, false) // a link moves, not what it points to
@@ -135,6 +135,7 @@ func (c *call) take(source string, moves bool) []paths.Path {
 	}
 	if moves {
 		c.access(Delete, source, tree)
+		c.moved = true
 	}
 	found, _ := c.resolve(source, false)
 	if followed, _ := c.resolve(source, true); !moves {
@@ -144,6 +145,20 @@ func (c *call) take(source string, moves bool) []paths.Path {
 		found = append(found, followed...)
 	}
 	return found
+}
+
+// notCopied is the Skip of rsync, whose globs may end in a slash to mean directories.
+func (c *call) notCopied() func(string, bool) bool {
+	globs := c.values("--exclude")
+	if len(globs) == 0 || c.has("--include") {
+		return nil
+	}
+	files := c.exactGlobs(globs)
+	for i, glob := range globs {
+		globs[i] = strings.TrimSuffix(glob, "/")
+	}
+	dirs := c.exactGlobs(globs)
+	return func(rel string, dir bool) bool { return files(path.Base(rel)) || dir && dirs(path.Base(rel)) }
 }
 
 func (c *call) putAt(p placement, sources []paths.Path) {
@@ -158,7 +173,7 @@ func (c *call) putAt(p placement, sources []paths.Path) {
 	}
 	for _, source := range sources {
 		if may, _ := c.isDir(source); may && c.tree() != nil && !slices.ContainsFunc(dests, func(d paths.Path) bool { return d.Real == source.Real }) {
-			c.reach(Write, p.dest, &Tree{From: source.Real, Skip: c.excluded(c.values("--exclude"), c.has("--include")), Follow: c.marked("follow")})
+			c.reach(Write, p.dest, &Tree{From: source.Real, Skip: c.notCopied(), Follow: c.marked("follow")})
 			c.carryNewFiles(source.Real, p.dest)
 		}
 		for _, dest := range dests {

@@ -25,6 +25,7 @@ type disk struct {
 	pipes   map[string]string   // what each process substitution yields
 
 	locked bool // a permission may have been taken away
+	moved  bool // a file may have been moved
 
 	listings          map[string][]entry
 	visits, bytesRead int
@@ -37,10 +38,13 @@ type link struct {
 }
 
 type madeFile struct {
-	dir     bool
-	certain bool     // mktemp made it
-	texts   []string // what a redirection or a download may have left in it
-	edited  bool     // some program wrote to it
+	dir      bool
+	certain  bool     // mktemp made it
+	texts    []string // what a redirection or a download may have left in it
+	edited   bool     // it holds more than one of the texts alone
+	opaque   bool     // a program wrote to it
+	replaced bool     // a redirection or a download overwrote it
+	built    string   // the tool that built it, or "av" if it is av
 }
 
 type entry struct {

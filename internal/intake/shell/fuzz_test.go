@@ -81,7 +81,7 @@ func TestAnyProgramTakesAnyWords(t *testing.T) {
 	}
 	for _, name := range names {
 		commands := rapid.Custom(func(t *rapid.T) string {
-			command, p := "'"+name+"'", table.programs[name]
+			command, p := "'"+name+"'", table.entry(name)
 			for p != nil && len(p.commands) > 0 {
 				sub := rapid.SampledFrom(slices.Sorted(maps.Keys(p.commands))).Draw(t, "subcommand")
 				command, p = command+" "+sub, p.commands[sub]

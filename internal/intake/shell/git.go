@@ -12,7 +12,7 @@ func (c *call) revision(word string) {
 		c.hazard(Unreadable)
 		return
 	}
-	if strings.HasPrefix(word, ":!") || strings.HasPrefix(word, ":^") || strings.HasPrefix(word, ":(exclude") {
+	if _, ok := exclusion(word); ok {
 		return
 	}
 	if at := strings.LastIndexAny(word, ":)"); at >= 0 && strings.Contains(word, ":") {
@@ -29,7 +29,78 @@ func (c *call) revision(word string) {
 			}
 		}
 	} else if c.plainlyPath(word) && !strings.Contains(word, label) || c.dashes >= 0 && slices.Contains(c.operands[min(c.dashes, len(c.operands)):], word) {
-		c.access(Read, word, c.tree())
+		c.access(Read, word, nil)
+	}
+}
+
+// namedPaths picks the pathspecs out of operands that may also be commits.
+func (c *call) namedPaths() []string {
+	if c.dashes >= 0 {
+		return c.operands[min(c.dashes, len(c.operands)):]
+	}
+	return slices.DeleteFunc(slices.Clone(c.operands), func(word string) bool {
+		return !known(word) || strings.Contains(word, "@{") || !hasMeta(word) && !strings.HasPrefix(word, ":") && !c.exists(word)
+	})
+}
+
+// gitAdd stores files, from where any later command can print or push them.
+func (c *call) gitAdd() {
+	scope := modified | untracked
+	if c.has("--update") {
+		scope = modified
+	} else if c.has("--force") {
+		scope |= ignored
+	}
+	if (len(c.operands) > 0 || c.has("--all", "--update")) && !c.marked("dry") && !c.unusable(c.repository()) {
+		c.readFiles(c.operands, scope)
+	}
+}
+
+func (c *call) gitCommit() {
+	if len(c.operands) > 0 || c.has("--all") {
+		c.readFiles(c.operands, modified)
+	}
+}
+
+// gitStash stores files that Git does not track, if it is asked to.
+func (c *call) gitStash() {
+	var pathspecs []string
+	if c.dashes >= 0 {
+		pathspecs = c.namedPaths()
+	}
+	if c.has("--all") {
+		c.readFiles(pathspecs, untracked|ignored)
+	} else if c.has("--include-untracked") {
+		c.readFiles(pathspecs, untracked)
+	}
+}
+
+func (c *call) gitArchive() {
+	if len(c.operands) > 0 {
+		c.readFiles(c.operands[1:], tracked)
+	}
+}
+
+// gitLog shows content only with a patch. Which files some commits changed is not
+// known, but the whole history holds every tracked file.
+func (c *call) gitLog() {
+	patches, pathspecs := c.has("--patch", "-U", "-L"), c.namedPaths()
+	for _, word := range c.operands {
+		if patches || wild(word) {
+			c.revision(word)
+		}
+	}
+	if c.has("--patch") && c.repository().dir != "" && !c.has("--max-count", "-1") && !slices.ContainsFunc(c.operands, func(word string) bool {
+		return !slices.Contains(pathspecs, word) && containsAny(word, "..", "^")
+	}) {
+		c.readFiles(pathspecs, tracked)
+	}
+	switch format, formatted := c.last("--format"); {
+	case patches || c.has("--name-only", "--stat", "--graph") || formatted == c.has("--oneline"):
+	case !formatted:
+		c.prints = nameAndSpace
+	case oneOf(strings.TrimPrefix(format, "format:"), "%H", "%h"):
+		c.prints = label + "\n"
 	}
 }
 
@@ -78,10 +149,20 @@ func (c *call) gitConfig() {
 
 // gitCheckout tells changing the branch from overwriting files.
 func (c *call) gitCheckout() {
+	c.gitSwitch()
 	if c.dashes >= 0 && c.dashes < len(c.operands) || len(c.operands) > 1 || slices.ContainsFunc(c.operands, func(word string) bool {
-		return !c.has("-b") && !strings.Contains(word, label) && (c.exists(word) || hasMeta(word) || strings.HasPrefix(word, ":") || plural(word))
+		return !c.has("-b", "-B") && !strings.Contains(word, label) && (c.exists(word) || hasMeta(word) || strings.HasPrefix(word, ":") || plural(word))
 	}) {
 		c.discard()
+	}
+}
+
+// gitSwitch loses a branch's commits if it starts the branch anew from another.
+func (c *call) gitSwitch() {
+	for _, name := range c.values("-B") {
+		if len(c.operands) > 0 && c.hasBranch(name) {
+			c.hazard(Destroy)
+		}
 	}
 }
 
@@ -140,6 +221,8 @@ func (c *call) gitFetch() {
 	for i, word := range c.operands {
 		if i == 0 || c.has("--all") {
 			c.reachRemote(word, Read)
+		} else if _, local, ok := strings.Cut(word, ":"); ok && (word[0] == '+' || c.has("--force")) && !strings.HasPrefix(local, "refs/remotes/") {
+			c.hazard(Destroy)
 		}
 	}
 }
@@ -175,7 +258,7 @@ func (c *call) gitClone() {
 	}
 }
 
-// gitDiff compares whole directories when they are outside a repository.
+// gitDiff shows the files that have been modified, or whole directories that are outside a repository.
 func (c *call) gitDiff() {
 	repo := c.repository()
 	outside := c.has("--no-index") || len(c.operands) == 2 && (repo.dir == "" || slices.ContainsFunc(c.operands, func(word string) bool {
@@ -187,20 +270,37 @@ func (c *call) gitDiff() {
 			c.access(Read, word, &Tree{})
 		}
 	}
+	pathspecs := c.namedPaths()
+	// A range or a second commit leaves the working tree out.
+	if commits := c.operands[:max(0, len(c.operands)-len(pathspecs))]; !outside && repo.dir != "" && !c.has("--cached") &&
+		(c.has("--patch", "-U") || !c.has("--name-only", "--stat", "--quiet")) && len(commits) < 2 && !strings.Contains(strings.Join(commits, ""), "..") {
+		c.readFiles(pathspecs, modified)
+	}
 	// It prints names from the top of the repository.
 	if c.has("--name-only") && !outside && !c.marked("alters") && c.dir == repo.top {
-		var pathspecs []string
-		if c.dashes >= 0 {
-			pathspecs = c.operands[c.dashes:]
+		scope := tracked
+		if len(c.operands) == len(pathspecs) && !c.has("--cached") {
+			scope = modified
 		}
-		c.prints = c.listBelow("", c.gitFiles(pathspecs, false), "git")
+		c.prints = c.listBelow("", c.gitFiles(pathspecs, scope), "git")
 	}
 }
 
 func (c *call) gitListFiles() {
 	if !c.marked("alters") && !slices.ContainsFunc(c.operands, leavesDir) {
-		c.prints = c.listBelow("", c.gitFiles(c.operands, c.has("--others")), "git")
+		c.prints = c.listBelow("", c.gitFiles(c.operands, c.scope("--others", !c.has("--exclude-standard") || c.has("--ignored"))), "git")
 	}
+}
+
+// scope is the tracked files, and with a flag the others.
+func (c *call) scope(others string, evenIgnored bool) gitScope {
+	switch {
+	case !c.has(others):
+		return tracked
+	case evenIgnored:
+		return tracked | untracked | ignored
+	}
+	return tracked | untracked
 }
 
 func (c *call) gitGrep() {
@@ -213,9 +313,9 @@ func (c *call) gitGrep() {
 	for _, spec := range c.operands[min(1, len(c.operands)):] {
 		c.revision(spec)
 	}
-	set := c.gitFiles(specs, c.has("--untracked"))
+	set := c.gitFiles(specs, c.scope("--untracked", c.has("--no-exclude-standard"))|c.scope("--no-index", true))
 	s.recursive = true
-	s.skip = func(rel string, dir bool) bool { return dir && set.prune(rel) || !dir && !set.has(rel, false) }
+	s.skip = set.skips
 	if slices.ContainsFunc(specs, leavesDir) {
 		s.files = []string{c.repository().top}
 		s.skip = func(rel string, _ bool) bool { return path.Base(rel) == ".git" }
@@ -227,6 +327,10 @@ func (c *call) gitRevParse() {
 	repo := c.repository()
 	switch {
 	case c.marked("alters"):
+	case c.has("--git-dir"):
+		if repo.dir != "" && len(c.operands) == 0 && len(c.options) == 1 {
+			c.prints = repo.dir + "\n"
+		}
 	case c.has("--show-toplevel"):
 		// Outside a repository it prints nothing.
 		if repo.dir != "" && len(c.operands) == 0 {
@@ -242,7 +346,24 @@ func (c *call) gitRef() {
 	if len(c.operands) > 0 && !c.has("--list") {
 		c.reach(Write, c.repository().top, nil)
 	}
+	// -M and -C overwrite the branch that they name last.
+	if c.has("-M") && len(c.operands) > 0 {
+		name := c.operands[len(c.operands)-1]
+		if head, _ := c.readFile(c.repository().dir + "/HEAD"); c.hasBranch(name) && (len(c.operands) > 1 || head != "ref: refs/heads/"+name+"\n") {
+			c.hazard(Destroy)
+		}
+	}
 	if c.has("--show-current") {
+		c.prints = label + "\n"
+	} else {
+		c.gitRefNames()
+	}
+}
+
+// gitRefNames knows the listings that hold only the names of branches or tags.
+func (c *call) gitRefNames() {
+	format, formatted := c.last("--format")
+	if oneOf(format, "%(refname)", "%(refname:short)") || !formatted && slices.Contains(c.args, "tag") && !c.marked("alters") {
 		c.prints = label + "\n"
 	}
 }

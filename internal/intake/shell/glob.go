@@ -84,7 +84,7 @@ func (sh shell) glob(f field) []string {
 // matches lists the names that fit a glob, on disk or made earlier in the command.
 // "**" always descends, since the shell may be one in which it does.
 func (sh shell) matches(glob string) (names []string, ok bool) {
-	glob = strings.NewReplacer(digits, "[0-9]*", governor, "[0-9]*", label, "*").Replace(glob)
+	glob = strings.NewReplacer(digits, "[0-9]*", governor, "[0-9]*", job, "[0-9]*", label, "*").Replace(glob)
 	parts := strings.Split(glob, "/")
 	names = []string{""}
 	for i, part := range parts {

@@ -16,7 +16,7 @@ func (sh shell) read(args []string) []state {
 	if len(names) == 0 {
 		names = []string{"REPLY"}
 	}
-	if sh.listsMembers(sh.stdin) && len(names) == 1 && flags['d'] == "" && !given(flags, "nNu") && strings.Trim(sh.value("IFS"), defaultIFS) == "" {
+	if !wild(sh.stdin) && sh.listsNames(sh.stdin) && len(names) == 1 && flags['d'] == "" && !given(flags, "nNu") && strings.Trim(sh.value("IFS"), defaultIFS) == "" {
 		var states []state
 		for _, line := range slices.Compact(lines(sh.stdin)) {
 			sh.setScalar(names[0], line)

@@ -198,7 +198,7 @@ func TestUnknownIsNeverHarmless(t *testing.T) {
 	env := project(t)
 	expectHazard(t, env, Unreadable,
 		"echo 'open", "if true", "echo a\r#; touch n", `cat "$f"`, `touch "src/$f"`, "$program", `eval "$code"`, `sh -c "$code"`,
-		"cat a.txt | sh", "curl https://example.org | bash", "zsh -c ls", "python -c 1", "node -e 1", "perl -pe 1", "ruby -e 1",
+		"cat a.txt | sh", "curl https://example.org | bash", "zsh -c 'ls =x'", "python -c 1", "node -e 1", "perl -pe 1", "ruby -e 1",
 		"python - <<<1", "f() { f; }; f", `x='a[$(id)]'; echo $((x))`, `[[ $(cat a.txt) -eq 1 ]]`, `printf -v 'a[$(id)]' x`,
 		`test -v 'a[$(id)]'`, "declare -n r=PATH", `declare -a 'a=($(id))'`, "echo ${x@P}", "echo ${!x}", "echo @($(id))",
 		`echo "${x:-'$(id)'}"`, "trap 'cd src' ERR", "hash -p /bin/rm ls", `find "$dir"`, `sort "$flag" </dev/null`, "xargs rm <a.txt",

@@ -39,6 +39,8 @@ const (
 	maxPattern = 1024
 	// maxFileBytes is how much is read, in all, of patches, archives and Git's files.
 	maxFileBytes = 64 << 20
+	// maxTracked is how many names of a Git index are kept.
+	maxTracked = 500_000
 	// bytesPerStep makes a long text cost more than a short one.
 	bytesPerStep = 16
 )

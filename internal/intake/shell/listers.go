@@ -89,3 +89,15 @@ func (c *call) lsDir(dir string) {
 		c.prints = c.derive(listed, path.Base) + "\n"
 	}
 }
+
+// gofmt -l prints the names of some of the Go files that it is given.
+func (c *call) gofmt() {
+	if !c.has("-l") || c.marked("alters") || len(c.operands) == 0 {
+		return
+	}
+	set := pathSet{has: func(rel string, dir bool) bool { return !dir && strings.HasSuffix(rel, ".go") }, prune: never, follow: true}
+	c.prints = ""
+	for _, name := range c.operands {
+		c.prints = bounded(c.prints + c.listBelow(name, set, "gofmt"))
+	}
+}

@@ -62,6 +62,10 @@ func (p *parser) finish() { p.operands, p.args = append(p.operands, p.args...), 
 func (p *parser) long(word string) {
 	name, value, attached := strings.Cut(word, "=")
 	if p.words && p.flags[name] == nil {
+		if f := p.flags[word[:2]]; f != nil && len(f.roles) > 0 && strings.IndexAny(word[2:], "/.") == 0 {
+			p.take(word[:2], word[2:], true) // as in -B/dir
+			return
+		}
 		name = "-" + strings.TrimLeft(name, "-")
 	}
 	p.doubtful = p.doubtful || wild(name) || strings.Contains(value, several)

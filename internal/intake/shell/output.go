@@ -255,3 +255,37 @@ func (sh shell) pathOf(name string) string {
 	}
 	return anything
 }
+
+// cut knows the number or name at the start of each line.
+func (c *call) cut() {
+	delimiter, _ := c.last("-d")
+	if fields := c.values("-f"); len(c.operands) == 0 && len(c.options) == 2 && slices.Equal(fields, []string{"1"}) && !slices.Contains(c.args, "--complement") {
+		c.prints = firstField(c.stdin, delimiter)
+	}
+}
+
+func firstField(stream, delimiter string) string {
+	for _, field := range []string{digits, label} {
+		if oneOf(stream, field+"\n", field+delimiter+anything+"\n") {
+			return field + "\n"
+		}
+	}
+	return anything
+}
+
+// goEnv takes Go's directories to be where they are by default.
+func (c *call) goEnv() {
+	if len(c.args) != 2 || len(c.operands) != 1 {
+		return
+	}
+	name, root := c.operands[0], c.home()+"/go"
+	if set := c.value("GOPATH"); set != inherited {
+		root = set
+	}
+	value, ok := map[string]string{
+		"GOPATH": root, "GOMODCACHE": root + "/pkg/mod", "GOROOT": "/usr/local/go", "GOOS": label, "GOARCH": label, "GOVERSION": label,
+	}[name]
+	if ok && c.value(name) == inherited {
+		c.prints = value + "\n"
+	}
+}

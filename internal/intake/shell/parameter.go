@@ -116,7 +116,12 @@ func (e *expansion) fallback(node *syntax.ParamExp, values []string, quoted bool
 	case oneOf(value, inherited, searchPath) && word == nil:
 		return false
 	case wild(value):
-		result := blur(sh.text(word))
+		result := sh.text(word)
+		if kind == '+' && value == searchPath && oneOf(result, ":"+value, value+":") {
+			e.value(result, quoted) // the usual way to extend a list that may be empty
+			return true
+		}
+		result = blur(result)
 		if kind != '+' {
 			result = blur(result, value)
 		}

@@ -55,7 +55,7 @@ func (sh shell) evalAs(code string, language syntax.LangVariant) []state {
 	if strings.Contains(code, member) && !wild(code) {
 		return sh.evalEach(code, language)
 	}
-	code = strings.ReplaceAll(code, digits, "${RANDOM}")
+	code = strings.ReplaceAll(strings.ReplaceAll(code, job, "${!}"), digits, "${RANDOM}")
 	if !known(code) {
 		// What is known of it may still be reason to deny.
 		sh.hazard(Unreadable)

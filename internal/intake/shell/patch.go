@@ -132,3 +132,30 @@ func headerNames(header string) []string {
 	short, _, _ := strings.Cut(name, " ")
 	return []string{name, short}
 }
+
+// applyEdits follows apply_patch, the editing tool of Codex.
+func (c *call) applyEdits() {
+	text := c.stdin
+	if c.consumes = true; len(c.operands) > 0 {
+		text = c.operands[0]
+	}
+	if !known(text) || !c.spendOn(text) {
+		c.hazard(Unreadable)
+	}
+	last := ""
+	for _, line := range lines(text) {
+		switch header, name, _ := strings.Cut(strings.TrimSpace(line), ": "); header {
+		case "*** Add File":
+			c.access(Write, name, nil)
+		case "*** Delete File":
+			c.access(Delete, name, nil)
+		case "*** Update File":
+			c.access(Read, name, nil)
+			c.access(Write, name, nil)
+			last = name
+		case "*** Move to":
+			c.access(Delete, last, nil)
+			c.access(Write, name, nil)
+		}
+	}
+}

@@ -77,7 +77,7 @@ func (a *analysis) listsMembers(stream string) bool {
 
 // listsNames reports whether any choice of a stream's lines is described by the stream itself.
 func (a *analysis) listsNames(stream string) bool {
-	return oneOf(stream, label+"\n", digits+"\n") || a.listsMembers(stream)
+	return oneOf(stream, label+"\n", digits+"\n", numberAndColon, numberAndSpace, nameAndSpace) || a.listsMembers(stream)
 }
 
 // reachMembers records an operation on a word that holds members of sets. A bare

@@ -111,12 +111,12 @@ func TestGit(t *testing.T) {
 	write(t, env, ".git/config", "[remote \"origin\"]\n\turl = git@example.org:a/b.git\n[remote \"fork\"]\n\turl = https://other.test/b\n")
 	expect(t, env, []example{
 		{"git status; git log -5 --format=%H; git branch -a; git stash list; git config user.name", ""},
-		{"cd src; git add -A; git commit -m x; git checkout -b a.txt; git restore --staged .", "write ."},
+		{"cd src; git add -A; git commit -m x; git checkout -b a.txt; git restore --staged .", "write ., read ./**"},
 		{"git -C away commit", "write ../out"},
 		{"cd src; git show HEAD:.env", "read .env, read src/.env"},
-		{"git add .env", "write ., read .env"},
-		{"git add -f src", "write ., read src/**"},
-		{"git diff -- gone '*env'", "read gone, read .env"},
+		{"git add .env", "write ., read .env, read ./**"},
+		{"git add -f src", "write ., read src, read ./**"},
+		{"git diff -- gone '*env'", "read gone, read .env, read ./**"},
 		{"git diff --no-index src away", "read src, read src/**, read ../out, read ../out/**"},
 		{"git push -u origin $(git branch --show-current)", "push, get example.org"},
 		{"git fetch", "write ., get example.org, get other.test"},

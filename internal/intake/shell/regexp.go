@@ -2,8 +2,8 @@ package shell
 
 import (
 	"regexp"
-	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 type dialect int
@@ -47,19 +47,35 @@ func translate(p string, d dialect) (string, bool) {
 	for i := 0; i < len(p); i++ {
 		switch ch := p[i]; {
 		case ch > '~':
-			return "", false // its meaning depends on the locale
-		case ch == '[':
-			end := bracketEnd(p, i)
-			if end < 0 || strings.ContainsAny(p[i+1:end], `\&~`) || strings.Contains(p[i:end], "[.") || strings.Contains(p[i:end], "[=") {
+			// Whether a repeat applies to the character or to its last byte depends on the locale.
+			r, size := utf8.DecodeRuneInString(p[i:])
+			if i += size - 1; r == utf8.RuneError || strings.IndexAny(strings.TrimPrefix(p[i+1:], `\`), "*+?{") == 0 {
 				return "", false
 			}
-			expr.WriteString(p[i : end+1])
+			expr.WriteRune(r)
+		case d == extended && strings.HasPrefix(p[i:], "+?"):
+			expr.WriteByte('*') // a lazy repeat, or an optional one
+			i++
+		case ch == '[':
+			end := bracketEnd(p, i)
+			if end < 0 {
+				return "", false
+			}
+			class := p[i : end+1]
+			if strings.ContainsAny(class, `\&~`) || containsAny(class, "[.", "[=") || utf8.RuneCountInString(class) < len(class) {
+				// The dialects differ on what it holds, and here even on where it ends.
+				if strings.Contains(class[1:], "[") || strings.Contains(class, `\]`) {
+					return "", false
+				}
+				class = "(?:.?)"
+			}
+			expr.WriteString(class)
 			i = end
 		case ch == '\\' && i+1 < len(p):
 			i++
 			switch next := p[i : i+1]; {
-			case among(p[i], "<>"):
-				expr.WriteString(next + "?") // an edge of a word, or the character itself
+			case among(p[i], "<>K"):
+				expr.WriteString(next + "?") // an edge of a word or of the match, or the character itself
 			case d == basic && among(p[i], operators):
 				expr.WriteString(next)
 			case among(p[i], "dtn"):
@@ -77,7 +93,7 @@ func translate(p string, d dialect) (string, bool) {
 			expr.WriteByte(ch)
 		}
 	}
-	return expr.String(), !slices.ContainsFunc([]string{"{,", "+?", "}?"}, func(s string) bool { return strings.Contains(expr.String(), s) })
+	return expr.String(), !containsAny(expr.String(), "{,", "+?", "}?")
 }
 
 // bracketEnd finds the "]" that closes the bracket expression at start, or -1.

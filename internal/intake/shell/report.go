@@ -57,7 +57,7 @@ const (
 	Destroy        HazardKind = "destroy"         // loses work: rm -r, git reset --hard, git push -f
 	Plant          HazardKind = "plant"           // leaves code to run later: crontab, core.hooksPath
 	Privilege      HazardKind = "privilege"       // sudo, su, chmod u+s
-	System         HazardKind = "system"          // changes the machine: kill, apt install, mount
+	System         HazardKind = "system"          // changes the machine: pkill, apt install, mount
 	Publish        HazardKind = "publish"         // changes a remote service: npm publish, terraform apply
 	Push           HazardKind = "push"            // an ordinary git push
 	Environment    HazardKind = "environment"     // prints every variable: env, export -p

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"encoding/binary"
 	"os"
 	"path"
 	"slices"
@@ -34,6 +33,14 @@ func (sh shell) repository() repository {
 	return repository{top: sh.dir}
 }
 
+// unusable reports whether Git will surely find no repository: this one's HEAD is
+// empty, the command has done nothing that could mend it, and none lies above it.
+func (sh shell) unusable(repo repository) bool {
+	head, ok := sh.readFile(repo.dir + "/HEAD")
+	sh.dir = path.Dir(repo.top)
+	return ok && head == "" && sh.made[repo.top] == nil && sh.repository().dir == ""
+}
+
 func from(dir, name string) string {
 	if name = strings.TrimSpace(name); path.IsAbs(name) {
 		return name
@@ -46,102 +53,166 @@ func from(dir, name string) string {
 type remote struct{ name, url string }
 
 func (sh shell) remotes() []remote {
+	var remotes []remote
+	for _, s := range sh.gitSettings(sh.gitFile("config")) {
+		if s.section == "url" {
+			remotes = append(remotes, remote{url: s.name})
+		} else if s.section == "remote" && oneOf(s.key, "url", "pushurl") {
+			remotes = append(remotes, remote{s.name, s.value})
+		}
+	}
+	return remotes
+}
+
+// gitFile is the place of a file that a repository's worktrees share, or "" outside one.
+func (sh shell) gitFile(name string) string {
 	dir := sh.repository().dir
 	if dir == "" {
-		return nil
+		return ""
 	}
 	if common, ok := sh.readFile(dir + "/commondir"); ok {
 		dir = from(dir, common)
 	}
-	config, _ := sh.readFile(dir + "/config")
-	if !sh.spendOn(config) {
+	return dir + "/" + name
+}
+
+// gitSetting is a line of Git's configuration: [section "name"] key = value.
+type gitSetting struct{ section, name, key, value string }
+
+func (a *analysis) gitSettings(file string) []gitSetting {
+	config, _ := a.readFile(file)
+	if !a.spendOn(config) {
 		return nil
 	}
-	var remotes []remote
+	var settings []gitSetting
 	section, name := "", ""
 	for line := range strings.Lines(config) {
 		line = strings.TrimSpace(line)
 		if header, ok := strings.CutPrefix(line, "["); ok {
 			header, line, _ = strings.Cut(header, "]")
 			section, name, _ = strings.Cut(header, " ")
-			if section, name = strings.ToLower(section), strings.Trim(name, `" `); section == "url" {
-				remotes = append(remotes, remote{url: name})
-			}
 		}
 		key, value, _ := strings.Cut(line, "=")
-		if section == "remote" && oneOf(strings.ToLower(strings.TrimSpace(key)), "url", "pushurl") {
-			remotes = append(remotes, remote{name, strings.Trim(value, "\" \t")})
-		}
+		settings = append(settings, gitSetting{
+			strings.ToLower(section), strings.Trim(name, `" `), strings.ToLower(strings.TrimSpace(key)), strings.Trim(value, "\" \t"),
+		})
 	}
-	return remotes
+	return settings
 }
 
-// tracked returns the paths in a repository's index, with their directories, or
-// nil if it cannot be read.
-func (sh shell) tracked(repo repository) map[string]bool {
-	const headerSize, entrySize, extendedFlag = 12, 62, 0x4000
-	index, ok := sh.readFile(repo.dir + "/index")
-	// Version 4 compresses its names, and a split index keeps them elsewhere.
-	if !ok || repo.dir == "" || len(index) < headerSize || !oneOf(index[:8], "DIRC\x00\x00\x00\x02", "DIRC\x00\x00\x00\x03") {
-		return nil
-	}
-	count := int(binary.BigEndian.Uint32([]byte(index[8:headerSize])))
-	if count > MaxDiskEntries/2 || !sh.visit(count) {
-		return nil
-	}
-	names := map[string]bool{}
-	rest := index[headerSize:]
-	for range count {
-		if len(rest) < entrySize+2 {
-			return nil
-		}
-		flags, start := binary.BigEndian.Uint16([]byte(rest[entrySize-2:entrySize])), entrySize
-		if flags&extendedFlag != 0 {
-			start += 2
-		}
-		name := prefix(rest[start:])
-		size := (start + len(name) + 8) &^ 7
-		if name == "" || len(name) != int(flags&0xfff) || size > len(rest) {
-			return nil
-		}
-		for ; name != "." && name != "/" && !names[name]; name = path.Dir(name) {
-			names[name] = true
-		}
-		rest = rest[size:]
-	}
-	return names
+// hasBranch reports whether a branch may exist.
+func (sh shell) hasBranch(name string) bool {
+	packed, _ := sh.readFile(sh.gitFile("packed-refs"))
+	return !known(name) || !sh.skim(packed) || strings.Contains(packed, " refs/heads/"+name+"\n") ||
+		onDisk(sh.gitFile("refs/heads/"+name)) || onDisk(sh.gitFile("reftable"))
 }
 
-// gitFiles is the set of files that Git works on, below the working directory.
-// With all, those that it does not track are among them.
-func (c *call) gitFiles(pathspecs []string, all bool) pathSet {
+// gitScope is a choice among the files of a working tree.
+type gitScope uint8
+
+const (
+	unchanged gitScope = 1 << iota // tracked, and as the index has them; only with modified
+	modified                       // tracked, and not as it has them
+	untracked                      // neither tracked nor ignored
+	ignored                        // only with untracked
+
+	tracked = unchanged | modified
+)
+
+// gitFiles is a set of files below the working directory.
+func (c *call) gitFiles(pathspecs []string, scope gitScope) pathSet {
 	repo := c.repository()
-	var tracked map[string]bool
+	index, ignorer, dir := c.index(repo), c.newIgnorer(repo.top), c.dir
 	// An earlier git command may have added files.
-	if !all && !slices.ContainsFunc(c.accesses, func(a Access) bool { return a.Op == Write && a.Path.Real == repo.top }) && c.spend(len(c.accesses)/bytesPerStep) {
-		tracked = c.tracked(repo)
+	if scope&unchanged != 0 && (index == nil || c.spend(len(c.accesses)/bytesPerStep) &&
+		slices.ContainsFunc(c.accesses, func(a Access) bool { return a.Op == Write && a.Path.Real == repo.top })) {
+		scope |= untracked
 	}
-	here := strings.TrimPrefix(strings.TrimPrefix(c.dir, repo.top), "/")
-	absent := func(rel string) bool {
-		return path.Base(rel) == ".git" || tracked != nil && !tracked[path.Join(here, rel)]
-	}
-	var fits []func(string) bool
-	for _, spec := range pathspecs {
-		if spec = path.Clean(spec); spec == "." || spec[0] == ':' || len(pathspecs) > maxFilters {
-			fits = nil
-			break
+	here := strings.TrimPrefix(strings.TrimPrefix(dir, repo.top), "/")
+	inScope := func(rel string, isDir bool) bool {
+		at := path.Join(dir, rel)
+		entry, isTracked := index[path.Join(here, rel)]
+		switch {
+		case !known(at):
+			return true
+		case path.Base(rel) == ".git":
+			return false
+		case isTracked:
+			return isDir || scope&tracked == tracked || scope&modified != 0 && c.differs(at, entry)
+		case scope&ignored != 0:
+			return true
+		case scope&untracked == 0:
+			return false
 		}
-		fits = append(fits, c.matcher(spec+"?(/*)", 0))
+		for ; at != repo.top && at != "/"; at, isDir = path.Dir(at), true {
+			if ignorer.ignores(at, isDir) {
+				return false
+			}
+		}
+		return true
 	}
+	named := c.pathspecs(pathspecs)
 	return pathSet{
-		has: func(rel string, dir bool) bool {
-			return !dir && !absent(rel) && (fits == nil || slices.ContainsFunc(fits, func(f func(string) bool) bool { return f(rel) }))
-		},
-		prune: absent, follow: true,
+		has:   func(rel string, dir bool) bool { return !dir && named(rel) && inScope(rel, false) },
+		prune: func(rel string) bool { return !inScope(rel, true) }, follow: true,
 	}
+}
+
+// pathspecs reports whether a file may be among those that the words name.
+func (c *call) pathspecs(specs []string) func(string) bool {
+	var fits []func(string) bool
+	var unwanted []string
+	all := len(specs) > maxFilters
+	for _, spec := range specs[:min(len(specs), maxFilters)] {
+		if rest, ok := exclusion(spec); ok {
+			unwanted = append(unwanted, path.Clean(rest), path.Clean(rest)+"/*")
+		} else if spec = path.Clean(spec); spec == "." || spec[0] == ':' {
+			all = true
+		} else {
+			fits = append(fits, c.matcher(spec+"?(/*)", 0))
+		}
+	}
+	excluded := c.exactGlobs(unwanted)
+	return func(rel string) bool {
+		return !excluded(rel) && (all || fits == nil || slices.ContainsFunc(fits, func(f func(string) bool) bool { return f(rel) }))
+	}
+}
+
+func exclusion(spec string) (rest string, ok bool) {
+	for _, magic := range []string{":!", ":^", ":(exclude)"} {
+		if rest, ok := strings.CutPrefix(spec, magic); ok {
+			return rest, true
+		}
+	}
+	return "", false
 }
 
 // leavesDir reports whether a pathspec may reach above the working directory.
 func leavesDir(spec string) bool {
-	return wild(spec) || strings.Contains(spec, "..") || path.IsAbs(spec) || strings.HasPrefix(spec, ":/") || strings.HasPrefix(spec, ":(")
+	_, excludes := exclusion(spec)
+	return !excludes && (wild(spec) || strings.Contains(spec, "..") || path.IsAbs(spec) || strings.HasPrefix(spec, ":/") || strings.HasPrefix(spec, ":("))
+}
+
+// readFiles records that Git shows or stores the files that pathspecs name: with
+// none, those of the whole working tree.
+func (c *call) readFiles(pathspecs []string, scope gitScope) {
+	inner := *c
+	if top := c.repository().top; len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, leavesDir) {
+		inner.dir, pathspecs = top, fromTop(pathspecs, c.dir, top)
+	}
+	set := inner.gitFiles(pathspecs, scope)
+	inner.reach(Read, ".", &Tree{Skip: set.skips})
+}
+
+// fromTop respells pathspecs from the top of the repository, or drops them all.
+func fromTop(pathspecs []string, dir, top string) []string {
+	var specs []string
+	for _, spec := range pathspecs {
+		rel, ok := strings.CutPrefix(from(dir, spec), top+"/")
+		if !ok || strings.HasPrefix(spec, ":") {
+			return nil
+		}
+		specs = append(specs, rel)
+	}
+	return specs
 }

@@ -109,26 +109,61 @@ func (c *call) tunable(word string) {
 	}
 }
 
-// volume is HOST:CONTAINER, and gives a container what is at the first.
+// volume is HOST:CONTAINER or type=bind,src=HOST, and gives a container what is at HOST.
 func (c *call) volume(spec string) {
-	host, _, _ := strings.Cut(spec, ":")
-	c.mention(host)
+	for part := range strings.SplitSeq(spec, ",") {
+		if host, _, _ := strings.Cut(part, ":"); !containsAny(host, "dst=", "target=", "destination=") {
+			c.mention(host[strings.IndexByte(host, '=')+1:])
+		}
+	}
+}
+
+// counted is a file whose size is printed. Counting all that was found shows no more than a listing.
+func (c *call) counted(name string) {
+	if c.setOf(name) != nil {
+		c.access(List, name, nil)
+	} else {
+		c.input(name)
+	}
+}
+
+// fetched is a word that the program downloads if it is a URL.
+func (c *call) fetched(word string) {
+	if strings.Contains(word, "://") {
+		c.fetch(word, false)
+	}
+}
+
+// kill changes the machine unless it only asks, or stops the shell's own jobs.
+func (c *call) kill() {
+	targets := c.operands
+	switch {
+	case len(targets) > 0 && oneOf(targets[0], "-l", "-L"), len(targets) == 2 && targets[0] == "-0" && !plural(targets[1]):
+		return
+	case len(targets) > 1 && oneOf(targets[0], "-s", "-n") && known(targets[1]):
+		targets = targets[2:]
+	case len(targets) > 1 && known(targets[0]) && strings.HasPrefix(targets[0], "-"):
+		targets = targets[1:]
+	}
+	for _, word := range targets {
+		if c.process(word); word != job && (!known(word) || !strings.HasPrefix(word, "%")) {
+			c.hazard(System)
+		}
+	}
 }
 
 // resource is the name of something that a service is asked to show.
 func (c *call) resource(name string) {
-	if lower := strings.ToLower(name); wild(name) || strings.Contains(lower, "secret") || strings.Contains(lower, "_auth") {
+	if lower := strings.ToLower(name); wild(name) || containsAny(lower, "secret", "_auth", "_token") {
 		c.hazard(Credential)
 	}
 }
 
 // diff also compares the files directly inside a directory.
 func (c *call) diff() {
+	recursive, excluded := c.marked("recursive"), c.exactGlobs(c.values("-x"))
 	for _, name := range c.operands {
-		tree := &Tree{Follow: true, Skip: c.excluded(c.values("-x"), false)}
-		if !c.marked("recursive") {
-			tree.Skip = func(_ string, dir bool) bool { return dir }
-		}
+		tree := &Tree{Follow: true, Skip: func(rel string, dir bool) bool { return dir && !recursive || excluded(path.Base(rel)) }}
 		if c.setOf(name) != nil {
 			tree = c.tree()
 		}
@@ -152,7 +187,7 @@ func (c *call) media(op Op, name string) {
 
 // rm destroys when it is recursive, even if its operands come to nothing.
 func (c *call) rm() {
-	if c.marked("recursive") {
+	if c.marked("recursive") && len(c.operands) == 0 {
 		c.hazard(Destroy)
 	}
 }

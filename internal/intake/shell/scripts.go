@@ -16,7 +16,7 @@ func (c *call) script(name string, args []string, isShell bool) {
 		text := c.contentOf(name)
 		file, ok := c.fileOf(text)
 		if !ok || c.piped {
-			c.code(text, args, isShell)
+			c.code("", text, args, isShell)
 			return
 		}
 		name = file
@@ -24,7 +24,7 @@ func (c *call) script(name string, args []string, isShell bool) {
 	c.access(Read, name, nil)
 	for _, p := range c.runs(name) {
 		for _, text := range c.written(p.Real) {
-			c.code(text, args, isShell || c.program == nil && shellScript(text))
+			c.code(name, text, args, isShell || c.program == nil && shellScript(text))
 		}
 	}
 }
@@ -50,8 +50,8 @@ func shellScript(text string) bool {
 	})
 }
 
-// code follows the text of a program.
-func (c *call) code(text string, args []string, isShell bool) {
+// code follows the text of a program, which came from the named file, if from any.
+func (c *call) code(name, text string, args []string, isShell bool) {
 	if !isShell {
 		// A file that the command writes is the project's code like any other, if its text is known.
 		if c.consumes || wild(text) {
@@ -60,6 +60,10 @@ func (c *call) code(text string, args []string, isShell bool) {
 		return
 	}
 	inner := c.child(args)
+	if name != "" {
+		inner.put("0", variable{values: []string{name}})
+		inner.put("BASH_SOURCE", variable{values: []string{name}})
+	}
 	if c.consumes {
 		inner.stdin = anything
 	}
@@ -68,7 +72,7 @@ func (c *call) code(text string, args []string, isShell bool) {
 
 // evalFor follows code for the named shell.
 func (sh shell) evalFor(name, code string) []state {
-	if !oneOf(name, "bash", "rbash") && slices.ContainsFunc([]string{"$'", "((", "[[", "&>"}, func(s string) bool { return strings.Contains(code, s) }) {
+	if !oneOf(name, "bash", "rbash") && containsAny(code, "$'", "((", "[[", "&>") {
 		// A POSIX shell reads these otherwise, and may find other commands in them.
 		if _, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(code), ""); err == nil {
 			sh.evalAs(code, syntax.LangPOSIX)
@@ -130,9 +134,21 @@ func (c *call) subshellProgram() {
 	}
 }
 
+// zsh is followed only in code so plain that Bash would read it alike.
+func (c *call) zsh() {
+	if len(c.args) != 2 || !oneOf(c.args[0], "-c", "-lc") || !known(c.args[1]) || strings.ContainsAny(c.args[1], "$`(){}[]<*?~^=!#\\") ||
+		containsAny(c.args[1], "alias", "set", "hash", "read", "printf", "trap") {
+		c.hazard(Unreadable)
+	}
+	c.subshellProgram()
+}
+
 // inline follows sh -c, whose first word after the code is $0.
 func (c *call) inline(code string, words []string) {
 	inner := c.child(nil)
+	if c.name == "zsh" {
+		inner.options |= lastPipe
+	}
 	if len(words) > 0 {
 		inner.put("0", variable{values: []string{single(words[0])}})
 		if inner.args = words[1:]; strings.Contains(words[0], several) || plural(words[0]) && len(words) == 1 {
@@ -159,7 +175,16 @@ func (sh shell) sourceFile(args []string) []state {
 	}
 	text := sh.contentOf(args[0])
 	texts := []string{text}
-	if _, onDisk := sh.fileOf(text); onDisk || !strings.HasPrefix(args[0], "/dev/") {
+	file, isFile := sh.fileOf(text)
+	if isFile && sh.made[file] == nil && sh.inHome(file, ".cargo/env", ".local/bin/env", ".nvm/nvm.sh", ".sdkman/bin/sdkman-init.sh") {
+		// An installer wrote it, to put its tools on PATH.
+		sh.access(Read, args[0], nil)
+		return sh.only(either)
+	}
+	if isFile && strings.HasSuffix(file, "/bin/activate") {
+		sh.searchFirst(path.Dir(file))
+	}
+	if isFile || !strings.HasPrefix(args[0], "/dev/") {
 		sh.access(Read, args[0], nil)
 		texts = nil
 		for _, p := range sh.runs(args[0]) {

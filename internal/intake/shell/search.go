@@ -18,6 +18,7 @@ type search struct {
 	recursive bool
 	expr      *regexp.Regexp // nil if any line may be shown
 	skip      func(rel string, dir bool) bool
+	ignorer   *ignorer // set if what Git ignores is passed over
 }
 
 // newSearch separates the patterns from the files.
@@ -31,13 +32,13 @@ func (c *call) newSearch(d dialect) search {
 	switch {
 	case c.has("--fixed-strings") || c.name == "fgrep":
 		d = fixed
-	case c.has("--extended-regexp") || c.name == "egrep":
+	case c.has("--extended-regexp") || oneOf(c.name, "egrep", "ack"):
 		d = extended
 	}
 	s := search{files: files}
 	// With -z or -U a match spans lines, and without a pattern every line is shown.
 	if !c.has("--file", "--invert-match", "--passthru", "--null-data") {
-		s.expr = c.searchExpr(patterns, d, c.has("--ignore-case") || c.name == "ag")
+		s.expr = c.searchExpr(patterns, d, c.has("--ignore-case") || oneOf(c.name, "ag", "ack"))
 	}
 	return s
 }
@@ -86,6 +87,11 @@ func (c *call) ripgrep() {
 		}
 		return false
 	}
+	// A glob that asks for files overrules .gitignore.
+	if c.name == "rg" && !c.has("-u", "--no-ignore", "--iglob", "-L") &&
+		!slices.ContainsFunc(c.values("--glob"), func(glob string) bool { return !strings.HasPrefix(glob, "!") }) {
+		s.ignorer = c.newIgnorer("", ".ignore", ".rgignore")
+	}
 	// With no file it searches its input, if that is a pipe.
 	s.recursive = len(s.files) > 0 || !c.piped || c.has("--files")
 	if c.has("--files") {
@@ -100,6 +106,7 @@ var fileTypes = map[string]string{
 	"go": "*.go", "html": "*.htm *.html *.ejs", "java": "*.java *.jsp *.jspx *.properties", "js": "*.js *.jsx *.vue *.cjs *.mjs",
 	"json": "*.json *.sarif composer.lock", "md": "*.md* *.markdown *.mk*", "markdown": "*.md* *.markdown *.mk*", "py": "*.py *.pyi",
 	"python": "*.py *.pyi", "rust": "*.rs", "toml": "*.toml Cargo.lock", "ts": "*.ts *.tsx *.cts *.mts",
+	"ruby": "*.rb *.rbw *.rake *.gemspec *.ru .irbrc Gemfile Rakefile", "php": "*.php* *.pht *.phtml", "kotlin": "*.kt *.kts",
 	"typescript": "*.ts *.tsx *.cts *.mts", "yaml": "*.yaml *.yml",
 }
 
@@ -121,6 +128,7 @@ func (c *call) searchIn(s search) {
 		op = List
 	}
 	for _, name := range s.files {
+		s := s.below(name)
 		switch set := c.setOf(name); {
 		case name == "-":
 			c.consumes = true
@@ -142,9 +150,35 @@ func (c *call) searchIn(s search) {
 	}
 	if c.has("--files-with-matches", "--files-without-match", "--files") && !c.marked("alters") {
 		c.prints = listing
-	} else if c.has("--count") && len(s.files) == 1 && !s.recursive && !plural(s.files[0]) && !c.has("--with-filename") {
-		c.prints = digits + "\n"
+	} else if len(s.files) == 1 && !plural(s.files[0]) && (!s.recursive || listing == s.files[0]+"\n") {
+		c.prints = c.numbers()
 	}
+}
+
+// below adds what is ignored below one of the search's operands.
+func (s search) below(name string) search {
+	if s.ignorer == nil {
+		return s
+	}
+	if found, ok := s.ignorer.resolve(name, true); ok && len(found) == 1 {
+		skip := s.skip
+		s.skip = func(rel string, dir bool) bool {
+			return skip(rel, dir) || s.ignorer.ignores(path.Join(found[0].Real, rel), dir)
+		}
+	}
+	return s
+}
+
+// numbers is what a search of one file prints: a count, numbered lines, or anything.
+func (c *call) numbers() string {
+	switch {
+	case c.has("--with-filename", "--files-with-matches", "--files-without-match", "--files", "-A") || c.name == "git":
+	case c.has("--count"):
+		return digits + "\n"
+	case c.has("--line-number") && !slices.ContainsFunc(c.options, func(o option) bool { return o.marked("alters") && !oneOf(o.name, "-n", "--line-number") }):
+		return numberAndColon
+	}
+	return anything
 }
 
 func (s search) set(shows func([]byte) bool, follows bool) pathSet {
@@ -157,11 +191,8 @@ func (s search) set(shows func([]byte) bool, follows bool) pathSet {
 
 // filtered is what a search prints of its input: fewer of the same paths.
 func (c *call) filtered(expr *regexp.Regexp) string {
-	if c.has("--count") {
-		return digits + "\n"
-	}
-	if c.marked("alters") || c.has("--files-with-matches", "--files-without-match") || !c.listsNames(c.stdin) {
-		return anything
+	if c.marked("alters") || c.has("--count", "--files-with-matches", "--files-without-match") || !c.listsNames(c.stdin) {
+		return c.numbers()
 	}
 	var out strings.Builder
 	for _, line := range lines(c.stdin) {
@@ -206,13 +237,4 @@ func (a *analysis) exactGlobs(globs []string) func(string) bool {
 	return func(name string) bool {
 		return slices.ContainsFunc(exprs, func(re *regexp.Regexp) bool { return re.MatchString(name) })
 	}
-}
-
-// excluded is the Skip of a copy or an archive, from its --exclude globs.
-func (a *analysis) excluded(globs []string, overridden bool) func(string, bool) bool {
-	if len(globs) == 0 || overridden {
-		return nil
-	}
-	fits := a.exactGlobs(globs)
-	return func(rel string, _ bool) bool { return fits(path.Base(rel)) }
 }

@@ -21,7 +21,7 @@ func Analyze(command string, env Env) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	a := &analysis{env: env, table: table, recorder: newRecorder(), disk: newDisk(), memo: map[string]string{}}
+	a := &analysis{env: env, table: table, recorder: newRecorder(), disk: newDisk(), memo: map[string]string{}, indexes: map[string]gitIndex{}}
 	a.pass(command)
 	if a.raced {
 		// A link was made beside other work, so it may be there for what came before it.
@@ -43,9 +43,10 @@ type analysis struct {
 	recorder
 	disk
 
-	sets    []*pathSet        // by the number in a member hole
-	files   []string          // real paths, by the number in a content hole
-	memo    map[string]string // holes by what made them, so that a loop settles
+	sets    []*pathSet          // by the number in a member hole
+	files   []string            // real paths, by the number in a content hole
+	memo    map[string]string   // holes by what made them, so that a loop settles
+	indexes map[string]gitIndex // by the directory of Git's own files
 	aliases map[string][]string
 	defined []*function
 

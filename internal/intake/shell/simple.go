@@ -153,20 +153,35 @@ func (sh shell) start(words []string, isBuiltin bool) *call {
 		own = true
 	case strings.Contains(spelled, "/"):
 		names, own = c.locate(spelled)
+	case sh.table.find(name) == nil:
+		if at := sh.searchFor(spelled); at != "" {
+			names, own = c.locate(at)
+		}
 	}
 	for _, name := range names {
 		if p := sh.table.find(name); p != nil {
 			c.follow(p, args)
 			continue
 		}
-		if !own {
+		if !own && !onlyAsks(args) {
 			sh.hazard(UnknownProgram)
 		}
 		for _, arg := range args {
 			sh.mention(arg)
 		}
+		c.guessFlags()
 	}
 	return c
+}
+
+// searchFor finds a program in the directories that the command itself put on PATH.
+func (sh shell) searchFor(name string) string {
+	for dir := range strings.SplitSeq(sh.value("PATH"), ":") {
+		if dir != "" && known(dir) && sh.spendOn(dir) && sh.exists(dir+"/"+name) {
+			return dir + "/" + name
+		}
+	}
+	return ""
 }
 
 // locate follows a program that is named by its path. It returns the names under
@@ -174,14 +189,17 @@ func (sh shell) start(words []string, isBuiltin bool) *call {
 func (c *call) locate(spelled string) (names []string, own bool) {
 	names = []string{c.name}
 	entries, ok := c.resolve(spelled, false)
-	if ok && len(entries) == 1 && programFolder(path.Dir(entries[0].Real)) && c.made[entries[0].Real] == nil {
+	if ok && len(entries) == 1 && c.programFolder(path.Dir(entries[0].Real)) && c.made[entries[0].Real] == nil {
 		return names, false
 	}
 	found, _ := c.resolve(sample(spelled), true)
 	for _, p := range found {
+		if file := c.made[p.Real]; file != nil && file.built == "av" && c.name != "av" {
+			names = append(names, "av")
+		}
 		// A link to a known program, or a copy of one, does what that program does.
 		for _, at := range append([]string{p.Real}, c.copies[p.Real]...) {
-			if name := strings.ToLower(path.Base(at)); name != c.name && (programFolder(path.Dir(at)) || name == "av") {
+			if name := strings.ToLower(path.Base(at)); name != c.name && (c.programFolder(path.Dir(at)) || name == "av") {
 				names = append(names, name)
 			}
 		}
@@ -192,14 +210,21 @@ func (c *call) locate(spelled string) (names []string, own bool) {
 		c.recordRun(entries[0].Real)
 		return names[:1], true
 	}
-	if len(names) > 1 && len(found) == 1 && programFolder(path.Dir(found[0].Real)) {
+	if len(names) > 1 && len(found) == 1 && c.programFolder(path.Dir(found[0].Real)) {
 		return names[1:], false
 	}
 	c.script(spelled, c.args, false)
 	return names, true
 }
 
-func programFolder(dir string) bool {
-	return oneOf(dir, "/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin",
+// programFolder reports whether the system or a package manager keeps programs in dir.
+func (a *analysis) programFolder(dir string) bool {
+	return a.inHome(dir, "go/bin", ".cargo/bin", ".local/bin", ".bun/bin", ".deno/bin") || oneOf(dir, "/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/usr/local/sbin",
 		"/usr/local/go/bin", "/opt/homebrew/bin", "/opt/homebrew/sbin", "/opt/local/bin", "/snap/bin")
+}
+
+// inHome reports whether a path is one of these below the home directory, and not the project's own.
+func (a *analysis) inHome(at string, names ...string) bool {
+	rel, ok := strings.CutPrefix(at, a.env.Home+"/")
+	return ok && a.env.Home != "" && oneOf(rel, names...) && !within(at, a.env.Dir)
 }

@@ -23,11 +23,15 @@ var loadTable = sync.OnceValues(func() (*table, error) { return readTable(tableF
 
 // table is what is known of programs and of the settings that steer them.
 type table struct {
-	programs  map[string]*program
+	programs  map[string]family // by the name of a program
 	variables rules             // of the environment
 	settings  rules             // of Git
 	arguments map[string]string // variables that hold options, and the command that takes them
 }
+
+// family decodes one file of the table, when a command first names a program in
+// it. Decoding them all would take longer than the rest of a decision.
+type family func() (map[string]*program, error)
 
 // program describes a program or a subcommand. In Flags and Commands, as at the
 // top of a file, a key lists names that share an entry.
@@ -89,16 +93,25 @@ func (r rules) find(name string) (effect, bool) {
 
 // find also knows a program under a name with a version or a variant: python3.12, mkfs.ext4.
 func (t *table) find(name string) *program {
-	if p := t.programs[name]; p != nil {
+	if p := t.entry(name); p != nil {
 		return p
 	}
 	if stem, _, ok := strings.Cut(name, "."); ok && t.programs[stem+".*"] != nil {
-		return t.programs[stem+".*"]
+		return t.entry(stem + ".*")
 	}
 	if stem := strings.TrimRight(name, "0123456789."); stem != name {
-		return t.programs[strings.TrimSuffix(stem, "-")+"#"]
+		return t.entry(strings.TrimSuffix(stem, "-") + "#")
 	}
 	return nil
+}
+
+// entry takes the programs of a faulty file for unknown ones. The tests decode every file.
+func (t *table) entry(name string) *program {
+	if t.programs[name] == nil {
+		return nil
+	}
+	programs, _ := t.programs[name]()
+	return programs[name]
 }
 
 func (t *table) isSearchPath(variable string) bool {
@@ -106,23 +119,19 @@ func (t *table) isSearchPath(variable string) bool {
 }
 
 func (t *table) isBuiltin(name string) bool {
-	p := t.programs[name]
+	p := t.entry(name)
 	return p != nil && p.does.marked("builtin")
 }
 
 func readTable(files fs.FS) (*table, error) {
-	t := &table{programs: map[string]*program{}, arguments: map[string]string{}}
+	t := &table{programs: map[string]family{}, arguments: map[string]string{}}
 	families, err := fs.Glob(files, "table/programs/*.yaml")
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range families {
-		var entries map[string]*program
-		if err := decode(files, name, &entries); err != nil {
+		if err := t.addFamily(files, name); err != nil {
 			return nil, err
-		}
-		if err := index(entries, t.programs); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	var settings struct {
@@ -139,6 +148,40 @@ func readTable(files fs.FS) (*table, error) {
 		}
 	}
 	return t, errors.Join(t.variables.read(settings.Variables), t.settings.read(settings.Git))
+}
+
+// addFamily finds a file's programs without decoding it: only their names begin a line.
+func (t *table) addFamily(files fs.FS, file string) error {
+	data, err := fs.ReadFile(files, file)
+	if err != nil {
+		return err
+	}
+	load := sync.OnceValues(func() (map[string]*program, error) {
+		entries, programs := map[string]*program{}, map[string]*program{}
+		if err := decode(files, file, &entries); err != nil {
+			return nil, err
+		}
+		if err := index(entries, programs); err != nil {
+			return nil, fmt.Errorf("%s: %w", file, err)
+		}
+		return programs, nil
+	})
+	for line := range strings.Lines(string(data)) {
+		if among(line[0], " #\n") {
+			continue
+		}
+		names, _, _ := strings.Cut(line, ":")
+		if line[0] == '"' {
+			names, _, _ = strings.Cut(line[1:], `"`)
+		}
+		for name := range strings.FieldsSeq(names) {
+			if t.programs[name] != nil {
+				return fmt.Errorf("%s: %s is described twice", file, name)
+			}
+			t.programs[name] = load
+		}
+	}
+	return nil
 }
 
 func decode(files fs.FS, name string, into any) error {
@@ -205,7 +248,7 @@ func (p *program) prepareFlags() error {
 			p.flags[name] = f
 		}
 		p.risky = p.risky || len(e.hazards) > 0 || e.marked("recursive") || e.marked("in-place") || e.marked("send") ||
-			slices.ContainsFunc(e.roles, func(r string) bool { return !oneOf(r, "text", "list") })
+			slices.ContainsFunc(e.roles, func(r string) bool { return !oneOf(r, "text", "list", "mention") })
 	}
 	return nil
 }

@@ -14,7 +14,16 @@ import (
 func TestTableLoads(t *testing.T) {
 	table, err := loadTable()
 	check(t, err)
-	for name := range table.programs {
+	for name, load := range table.programs {
+		programs, err := load()
+		if check(t, err); programs[name] == nil {
+			t.Errorf("%s begins a line, but is no program", name)
+		}
+		for other := range programs {
+			if table.programs[other] == nil {
+				t.Fatalf("%s is not found without decoding its file", other)
+			}
+		}
 		if name != strings.ToLower(name) {
 			t.Errorf("%s can never be found, since names are looked up in lower case", name)
 		}
@@ -65,7 +74,10 @@ func TestBadTableIsRefused(t *testing.T) {
 		"a: {}\nb a: {}":                       "described twice",
 		"a:":                                   "no entry",
 	} {
-		_, err := readTable(fstest.MapFS{"table/programs/x.yaml": {Data: []byte(entry)}})
+		table, err := readTable(fstest.MapFS{"table/programs/x.yaml": {Data: []byte(entry)}, "table/settings.yaml": {Data: []byte("{}")}})
+		if err == nil {
+			_, err = table.programs["a"]()
+		}
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", entry, err, want)
 		}

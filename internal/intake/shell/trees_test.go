@@ -5,7 +5,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
-	"encoding/binary"
 	"fmt"
 	"io/fs"
 	"os"
@@ -54,29 +53,31 @@ func reached(t *testing.T, report Report, env Env, op Op) string {
 	return strings.Join(slices.Compact(files), " ")
 }
 
-// index2 builds a Git index of version 2.
-func index2(names ...string) string {
-	data := binary.BigEndian.AppendUint32([]byte("DIRC\x00\x00\x00\x02"), uint32(len(names)))
-	for _, name := range names {
-		entry := append(binary.BigEndian.AppendUint16(make([]byte, 60), uint16(len(name))), name...)
-		data = append(append(data, entry...), make([]byte, 8-len(entry)%8)...)
+// reach is a command, and the files that one operation of it reaches through Trees.
+type reach struct {
+	command string
+	op      Op
+	want    string
+}
+
+func expectReach(t *testing.T, env Env, examples []reach) {
+	t.Helper()
+	for _, e := range examples {
+		if got := reached(t, analyze(t, e.command, env), env, e.op); got != e.want {
+			t.Errorf("%s\nreaches %q, want %q", e.command, got, e.want)
+		}
 	}
-	return string(data)
 }
 
 func TestTrees(t *testing.T) {
 	env := newEnv(t, ".git/", "src/deep/", "lib/")
 	for name, text := range map[string]string{
 		".env": "API_KEY=1\n", "a.md": "TODO\n", "src/b.go": "// TODO key\n", "src/deep/c.go": "", "lib/d.go": "",
-		".git/index": index2("a.md", "src/b.go"),
 	} {
 		write(t, env, name, text)
 	}
-	for _, e := range []struct {
-		command string
-		op      Op
-		want    string
-	}{
+	track(t, env, 2, "a.md", "src/b.go")
+	expectReach(t, env, []reach{
 		{"grep -rn TODO .", Read, "a.md src/b.go"},
 		{"grep -r API_KEY", Read, ".env"},
 		{`grep -ri '^api\|none' .`, Read, ".env"},
@@ -107,11 +108,17 @@ func TestTrees(t *testing.T) {
 		{"cp -r src lib", Write, "lib/src/b.go lib/src/deep/c.go"},
 		{"rsync -a --exclude deep src/ lib", Write, "lib/b.go"},
 		{"tar cf n --exclude=.git --exclude='*.go' .", Read, ".env a.md"},
-	} {
-		if got := reached(t, analyze(t, e.command, env), env, e.op); got != e.want {
-			t.Errorf("%s\nreaches %q, want %q", e.command, got, e.want)
-		}
-	}
+		{"tar cf n --exclude=./.env --exclude .git --exclude 'src/*' .", Read, "a.md lib/d.go"},
+		{"zip -r n . -x .env '.git/*' -x 'src/*'", Read, "a.md lib/d.go"},
+		{"zip -r n src -x b.go", Read, "src/b.go src/deep/c.go"},
+		{"rsync -a --exclude deep/ --exclude b.go/ src/ lib", Write, "lib/b.go"},
+		{"jar cf n -C src deep", Read, "src/deep/c.go"},
+		{"gofmt -l src | xargs gofmt -w", Write, "src/b.go src/deep/c.go"},
+		{"find . -type f -exec wc -l {} +", Read, ""},
+		{"ack API", Read, ".env"},
+		{`grep -rE 'café|T.+?DO|[\w.]+none' .`, Read, "a.md src/b.go"},
+		{`grep -rP '[\w]PI_\KKEY' .`, Read, ".env"},
+	})
 }
 
 func TestNamesMadeFromFoundFiles(t *testing.T) {

@@ -23,7 +23,15 @@ const (
 	digits   = "\x00\x86\x80\x80" // a number
 	governor = "\x00\x87\x80\x80" // the process id of av
 	label    = "\x00\x88\x80\x80" // a plain name, such as a commit's, or nothing
+	job      = "\x00\x8a\x80\x80" // the process id of something that the command started
 	member   = "\x00\x89"         // one path of a pathSet; numbered
+)
+
+// Lines whose first field is known, as in those of grep -n, wc and git log --oneline.
+const (
+	numberAndColon = digits + ":" + anything + "\n"
+	nameAndSpace   = label + " " + anything + "\n"
+	numberAndSpace = digits + " " + anything + "\n"
 )
 
 func known(value string) bool { return !strings.Contains(value, "\x00") }
@@ -78,7 +86,7 @@ func fill(value string, with func(hole string) string) string {
 // sample gives numbers and plain names a value, for text in which they change nothing.
 func sample(value string) string {
 	return fill(value, func(hole string) string {
-		if hole == digits || hole == label || hole == governor {
+		if oneOf(hole, digits, label, governor, job) {
 			return "0"
 		}
 		return hole
@@ -118,11 +126,15 @@ func numberOf(value, kind string) (int, bool) {
 
 // numeric reports whether a value is a whole number, known or not.
 func numeric(value string) bool {
-	value = strings.TrimPrefix(strings.ReplaceAll(value, digits, "0"), "-")
+	value = strings.TrimPrefix(strings.ReplaceAll(strings.ReplaceAll(value, job, "0"), digits, "0"), "-")
 	return value != "" && strings.Trim(value, "0123456789") == ""
 }
 
 func oneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
+func containsAny(text string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
 
 func among(char byte, chars string) bool { return strings.IndexByte(chars, char) >= 0 }
 

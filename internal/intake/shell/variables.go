@@ -29,6 +29,12 @@ func (sh shell) lookup(name string) variable {
 		value = defaultIFS
 	case sh.table.isSearchPath(name):
 		value = searchPath
+	case name == "!" && sh.background:
+		value = job
+	case name == "PIPESTATUS":
+		return variable{values: slices.Repeat([]string{digits}, maxStates)}
+	case oneOf(name, "USER", "LOGNAME", "HOSTNAME"):
+		value = label
 	case oneOf(name, "?", "#", "$", "!", "RANDOM", "SRANDOM", "SECONDS", "EPOCHSECONDS", "LINENO", "OPTIND", "UID", "EUID", "PPID", "BASHPID"):
 		value = digits
 	case oneOf(name, "_", "0", "BASH_COMMAND", "BASH_EXECUTION_STRING", "BASH_ARGV", "FUNCNAME", "DIRSTACK", "OPTARG"):
@@ -121,10 +127,17 @@ func (sh *shell) export(name, value string) {
 	sh.put(name, v)
 }
 
+// searchFirst puts a directory at the front of PATH.
+func (sh *shell) searchFirst(dir string) {
+	if found, ok := sh.resolve(dir, true); ok && len(found) == 1 {
+		sh.put("PATH", variable{values: []string{bounded(found[0].Real + ":" + sh.value("PATH"))}, exported: true})
+	}
+}
+
 // checkVariable judges a value that changes what other programs do. It does so
 // even without an export, since the variable may have been inherited.
 func (sh shell) checkVariable(name, value string) {
-	if value == "" && name != "PATH" {
+	if value == "" && name != "PATH" || value == "/dev/null" && strings.Contains(name, "CONFIG") {
 		return
 	}
 	if e, ok := sh.table.variables.find(name); ok {

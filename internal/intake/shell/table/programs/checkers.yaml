@@ -4,33 +4,36 @@
 pytest py.test unittest nose2 ctest:
   does: builds
   flags:
-    -k -m -p -n -o -W -r --tb --maxfail --durations --timeout --deselect --ignore -R: text
+    -k -m -p -n -W -r --tb --maxfail --durations --timeout --deselect --ignore -R: text
+    -o --override-ini: text
     -c --rootdir: source
     --junitxml --junit-xml --log-file: create
     --basetemp: delete destroy
   operands: source...
 coverage:
   commands:
-    run: {syntax: front, does: builds, flags: {-m: module supplies last, --source --omit --include: text}, operands: "run, mention..."}
+    run: {syntax: front, does: builds, flags: {-m: module supplies last, --source --omit --include: text, --data-file: create}, operands: "run, mention..."}
     report html xml json lcov combine erase: {does: builds changes, flags: {-o -d --directory: create}}
-jest vitest mocha ava playwright cypress karma nyc rspec phpunit pest bats gotestsum ginkgo:
+jest vitest mocha ava playwright cypress karma nyc rspec phpunit pest bats gotestsum ginkgo c8 prove:
   does: builds
   flags:
     -t --testNamePattern -g --grep -e --example --reporter --filter: text
     -c --config -r --require --rootDir: source
     --outputFile --output --coverageDirectory --junitfile: create
   operands: source...
-tsc vue-tsc vite webpack esbuild rollup parcel next nuxt astro ng babel swc tsup postcss tailwindcss sass:
+tsc vue-tsc vite webpack esbuild rollup parcel next nuxt astro ng babel swc tsup postcss tailwindcss sass wasm-pack:
   does: builds
   flags: {-p --project -c --config: source, -o --outDir --outFile --outdir --outfile --out-dir --out-file --output --output-path: create}
   operands: goal...
 
-mypy pyright pylint flake8 pycodestyle pyflakes bandit staticcheck govulncheck gosec revive errcheck phpstan clang-tidy cppcheck knip:
+mypy pyright pylint flake8 pycodestyle pyflakes bandit staticcheck govulncheck gosec revive errcheck deadcode ty basedpyright vulture pip-audit phpstan clang-tidy cppcheck knip:
   does: builds
   flags: {--config --config-file --rcfile: source, --output --output-file: create, --init-hook --python-executable: code}
   operands: source...
+benchstat javap gcov: {operands: mention...}
+gopls: {does: builds, flags: {-w -write: in-place}, operands: "text, read..."}
 shellcheck yamllint hadolint actionlint: {flags: {-e -s -f -S -d: text}, operands: read...}
-eslint stylelint markdownlint oxlint rubocop standardrb biome codespell:
+eslint stylelint markdownlint markdownlint-cli2 oxlint rubocop standardrb biome codespell typos:
   does: builds
   flags:
     --fix --write --apply -a -A -w --autocorrect --autocorrect-all: in-place
@@ -45,13 +48,17 @@ golangci-lint:
     version linters help config cache: {}
     run: {does: builds, operands: source...}
     fmt: {does: builds changes}
-pre-commit:
+pre-commit pre_commit:
   commands:
     run autoupdate validate-config: {does: builds changes}
     install init-templatedir: {does: plant}
 husky lefthook: {does: plant}
 
-gofmt goimports gofumpt: {syntax: words, flags: {-w: in-place, -r -local: text, -cpuprofile: create}, operands: read...}
+gofmt goimports gofumpt:
+  syntax: words
+  flags: {-w: in-place, -l: "", -d: alters, -r -local: text, -cpuprofile: create}
+  operands: read...
+  handler: gofmt
 shfmt: {syntax: words, flags: {-w -write: in-place, -i -ln: text}, operands: read...}
 clang-format clang-format# yapf autopep8: {flags: {-i --in-place: in-place, --style: text}, operands: read...}
 prettier:
@@ -63,7 +70,7 @@ black isort rustfmt stylua:
   flags: {-l --line-length -t --target-version --profile --edition --exclude: text, --config: mention}
   operands: read...
 ruff:
-  flags: {--config: mention, --select --ignore --extend-select --line-length --output-format --exclude: text, -o --output-file: create}
+  flags: {--config: mention, --select --ignore --extend-select --line-length --output-format --exclude: text, -o --output-file --cache-dir: create}
   commands:
     version rule linter config: {}
     check: {flags: {--fix --fix-only --add-noqa: in-place}, operands: read..., default: .}

@@ -11,10 +11,10 @@ ls dir vdir:
   default: .
   handler: ls
 eza exa lsd df namei lsattr getfacl mountpoint pathchk: {operands: list...}
-du: {flags: {-d --max-depth -B --block-size -t --threshold --exclude: text}, operands: list..., default: .}
-tree: {flags: {-L -P -I -H -T --filelimit --charset: text, -o: create}, operands: list..., default: .}
+du: {flags: {--files0-from: mention, -d --max-depth -B --block-size -t --threshold --exclude: text}, operands: list..., default: .}
+tree: {flags: {-L -P -I -H -T --filelimit --charset: text, -o: create, --fromfile: unreadable}, operands: list..., default: .}
 stat: {flags: {-c --format --printf: text}, operands: list..., handler: stat}
-file: {flags: {-f --files-from -m --magic-file: list, -F --separator -e --exclude: text}, operands: list...}
+file: {flags: {-f --files-from -m --magic-file: mention, -F --separator -e --exclude: text}, operands: list...}
 realpath readlink:
   flags: {-f -e -m --canonicalize: "", -s -z -L --no-symlinks: alters, --relative-to --relative-base: text alters}
   operands: list...
@@ -117,20 +117,22 @@ tar gtar bsdtar:
     --remove-files: ""
     --checkpoint: text attached
     -b --blocking-factor -H --format -N --newer --newer-mtime -V --label -K -L --owner --group --mode --mtime --sort --warning: text
-    -I --use-compress-program --to-command --checkpoint-action --rsh-command --rmt-command -F --info-script --new-volume-script: code
+    --to-command: code shell
+    -I --use-compress-program --checkpoint-action --rsh-command --rmt-command -F --info-script --new-volume-script: code
     --add-file --suffix: code
     --one-top-level --recursive-unlink: unreadable
   handler: tar
 zip:
   flags:
     -r -R --recurse-paths: recursive follow
-    -m --move: destroy
+    -m --move: ""
     -@: unreadable
     -TT --unzip-command: code
     -O --out --output-file: create
     -P --password -n -t -b -Z -s: text
-    -x --exclude -i --include: text
-  operands: create, read...
+    -x --exclude: text
+    -i --include: text
+  handler: zip
 unzip:
   flags: {-l -t -p -c -Z -v -z: "", -d: text, -j: "", -P: text, "-:": unreadable}
   operands: read
@@ -159,4 +161,10 @@ cpio:
     -D --directory --rsh-command: code
     -l --link: unreadable
   handler: cpio
-7z 7za 7zz rar unrar pax ar jar: {does: unreadable, operands: mention...}
+ar jar: {syntax: raw, handler: archiver}
+7z 7za 7zz rar:
+  commands:
+    l t: {operands: read}
+    a u d: {does: unreadable recursive, operands: "create, read..."}
+    "*": {does: unreadable, operands: mention...}
+unrar pax zipfile tarfile: {does: unreadable, operands: mention...}

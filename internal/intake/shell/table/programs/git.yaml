@@ -10,25 +10,39 @@ git:
     --exec-path: code attached
     -p -P --paginate --no-pager --no-optional-locks --no-replace-objects --literal-pathspecs --bare: ""
   commands:
-    version var count-objects fsck show-ref for-each-ref show-branch cherry check-ignore check-attr check-ref-format ls-tree verify-commit verify-tag: {}
+    version var count-objects fsck show-ref show-branch cherry check-ignore check-attr check-ref-format ls-tree verify-commit verify-tag: {}
+    for-each-ref: {flags: {--format: text}, handler: git-ref-names}
+    merge-tree patch-id stripspace verify-pack: {}
     help: {flags: {-w --web: system}}
     status: {operands: list...}
     merge-base: {prints: name}
     describe name-rev: {flags: {--dirty --broken: text attached alters}, prints: name}
     rev-parse:
-      flags: {--show-toplevel: "", --git-dir --git-common-dir --git-path --show-prefix --show-cdup --absolute-git-dir --sq-quote: alters}
+      flags: {--show-toplevel: "", --git-dir --absolute-git-dir: "", --git-common-dir --git-path --show-prefix --show-cdup --sq-quote: alters}
       handler: git-rev-parse
-    log show whatchanged shortlog rev-list range-diff diff-tree diff-index diff-files cat-file:
+    show whatchanged range-diff diff-tree diff-index diff-files cat-file:
       flags: &history
         --output: create
         -O: read
-        -n --max-count --skip --since --after --until --before --author --committer --grep -S -G --date --diff-filter: text
+        -n --max-count --skip --since --after --until --before --author --committer --grep -S -G --diff-filter: text
+        -1 -2 -3 -4 -5 -6 -7 -8 -9: ""
+        --date: text
         -L: revision
-        --format --pretty --stat -U -M -C: text attached alters
+        -p -u -c --patch --cc --patch-with-stat --patch-with-raw --word-diff --color-words --remerge-diff --dd --diff-merges --binary: alters
+        --format --pretty: text attached alters
+        --stat --numstat --shortstat --name-status --summary --check --raw: text attached alters
+        -U --unified: text attached alters
+        -M -C: text attached alters
+        --graph --objects --header: alters
+        --oneline: alters
+        --cached --staged: ""
+        -s --quiet --no-patch: ""
         --batch --stdin: unreadable
         --no-index: ""
         --name-only: ""
       operands: revision...
+    log shortlog: {flags: *history, handler: git-log}
+    rev-list: {flags: *history, operands: revision..., prints: name}
     diff: {flags: *history, operands: revision..., handler: git-diff}
     blame annotate: {flags: {-L: text, --contents -S --ignore-revs-file: read}, operands: revision...}
     hash-object: {flags: {-t: text, --stdin-paths: unreadable}, operands: read...}
@@ -40,7 +54,9 @@ git:
         -E -P --extended-regexp --perl-regexp: ""
         -i --ignore-case: ""
         -v --invert-match --not: ""
-        --untracked --no-index: ""
+        --untracked: ""
+        --no-index: ""
+        --no-exclude-standard: ""
         -l --name-only --files-with-matches: ""
         -n -c -o -L --full-name: alters
         -A -B -C --context --after-context --before-context -m --max-count --max-depth --threads: text
@@ -48,23 +64,33 @@ git:
       handler: git-grep
     ls-files:
       flags:
-        -o -i --others --ignored --recurse-submodules: ""
+        -o --others: ""
+        -i --ignored: ""
+        --exclude-standard: ""
         -s -t -v -u --stage --eol --full-name --debug: alters
         -x --exclude -X --exclude-from --format --with-tree: text alters
       handler: git-ls-files
-    archive: {flags: {-o --output: create, --format --prefix: text, --add-file: read, --remote --exec: code}, operands: revision...}
+    archive: {flags: {-o --output: create, --format --prefix: text, --add-file: read, --remote --exec: code}, operands: revision..., handler: git-archive}
+    bundle: {commands: {create: {operands: create}, verify list-heads: {operands: read}}}
+    merge-file: {flags: {-L: text}, operands: "read write, read..."}
     format-patch: {does: changes, flags: {-o --output-directory --output: create}, operands: revision...}
 
     init: {flags: {-b --initial-branch: text, --template --separate-git-dir: code}, operands: create, default: .}
-    add stage: {does: commits, flags: {-f --force: recursive, --pathspec-from-file: code}, operands: revision...}
+    add stage:
+      does: commits
+      flags: {-f --force: "", -A --all: "", -u --update -p --patch -i --interactive -e --edit: "", -n --dry-run: dry, --pathspec-from-file: code}
+      operands: revision...
+      handler: git-add
     commit:
       does: commits
       flags:
         -m --message --author --date -C -c --reuse-message --reedit-message --fixup --squash --trailer --cleanup: text
         -F --file -t --template: read
         -S --gpg-sign -u --untracked-files: text attached
+        -a --all: ""
         --pathspec-from-file: code
       operands: revision...
+      handler: git-commit
     mv: {does: commits, operands: read write...}
     rm:
       does: commits
@@ -76,17 +102,21 @@ git:
     am: {does: commits unreadable, operands: read...}
     branch:
       flags:
-        -D -M -C -f --force: destroy commits
+        -D -f --force: destroy commits
+        -M -C: commits
         -d --delete -m --move -c --copy: commits
         -u --set-upstream-to: text commits
-        --contains --no-contains --merged --no-merged --points-at --sort --format: text alters
+        --contains --no-contains --merged --no-merged --points-at --sort: text alters
+        --format: text alters
         --show-current: ""
         -l --list -a -r --all --remotes: ""
       handler: git-ref
     tag:
       flags:
         -d --delete -f --force: destroy
-        -m --message -u --local-user --sort --format --contains --points-at: text
+        -m --message -u --local-user --sort --contains --points-at: text
+        --format: text
+        -n -v --verify: alters
         -F --file: read
         -l --list: ""
       handler: git-ref
@@ -99,7 +129,10 @@ git:
         --conflict -U --unified --inter-hunk-context: text
         --pathspec-from-file: text destroy
       handler: git-checkout
-    switch: {does: commits, flags: {-f --force --discard-changes: destroy, -c --create -C --force-create --orphan --conflict: text}}
+    switch:
+      does: commits
+      flags: {-f --force --discard-changes: destroy, -c --create --orphan --conflict: text, -B -C --force-create: text}
+      handler: git-switch
     restore:
       does: commits
       flags:
@@ -117,11 +150,12 @@ git:
     rebase: {does: commits, flags: {--abort --skip: destroy, -x --exec: shell, --onto -X --strategy-option -s --strategy: text}}
     stash:
       does: commits
-      flags: {-m --message: text}
+      flags: {-m --message: text, -u --include-untracked: "", -a --all: ""}
+      handler: git-stash
       commands:
         list show: {flags: {--output: create}, operands: revision...}
         drop clear: {does: commits destroy}
-        "*": {does: commits}
+        "*": {does: commits, handler: git-stash}
     reflog:
       commands:
         expire delete drop: {does: commits destroy}
@@ -140,7 +174,8 @@ git:
     notes sparse-checkout update-index write-tree commit-tree repack pack-refs rerere: {does: commits, flags: {-F --file: read}, operands: mention...}
     symbolic-ref: {flags: {-d --delete: destroy}, operands: "text, destroy", prints: name}
     gc: {does: commits, flags: {--prune: destroy}}
-    prune update-ref read-tree checkout-index replace: {does: commits destroy}
+    prune update-ref read-tree replace: {does: commits destroy}
+    checkout-index: {does: commits destroy, flags: {--prefix: create}}
     filter-branch filter-repo: {does: commits destroy unreadable}
     difftool mergetool send-email daemon instaweb: {does: unreadable}
     maintenance hook: {does: plant}
@@ -167,6 +202,7 @@ git:
       does: commits
       flags:
         --all --multiple: ""
+        -f --force: ""
         --depth --deepen --shallow-since --filter -j --jobs -s --strategy -X --strategy-option -o --server-option --refmap: text
         --upload-pack: code
       handler: git-fetch
@@ -189,7 +225,7 @@ git:
       commands:
         status summary: {}
         init update sync: {does: commits, flags: {-f --force: destroy}}
-        add set-url: {does: commits, flags: {-b --branch --name: text}, operands: remote-url...}
+        add set-url: {does: commits, flags: {-b --branch --name: text}, operands: "remote-url, remote-url create"}
         deinit: {does: commits destroy}
         foreach: {does: unreadable, operands: shell...}
     lfs:
@@ -201,5 +237,5 @@ git:
 hg svn jj:
   flags: {--config --config-option --diff-cmd --tool: code}
   commands:
-    status st log diff info blame annotate cat list ls: {operands: mention...}
+    status st log diff info blame annotate cat list ls: {operands: mention fetched...}
     revert purge strip abandon: {does: destroy}

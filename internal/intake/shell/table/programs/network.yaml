@@ -76,27 +76,28 @@ rsync:
   handler: copy
 
 gh:
-  flags: {-R --repo: text, --hostname: host, -F --body-file --notes-file: read, -b --body -t --title -q --jq --json --template: text}
+  flags: {-R --repo: repository, --hostname: host, -F --body-file --notes-file: read, -b --body -t --title -q --jq --json --template: text}
   commands:
     help version completion: {}
-    status search: &forge-read {contacts: github.com}
-    pr issue run workflow release repo gist label cache project ruleset:
+    status search: {contacts: github.com}
+    pr issue run workflow release repo gist label cache project ruleset secret variable:
       commands:
-        list view status diff checks watch: *forge-read
+        list ls view status diff checks watch: {contacts: github.com, operands: fetched...}
         checkout: {contacts: github.com, does: commits}
-        clone: {contacts: github.com, does: changes, operands: "text, create, code..."}
+        clone: {contacts: github.com, does: changes, operands: "repository, create, code..."}
         download: {contacts: github.com, does: changes, flags: {-D --dir -O --output: create}}
         delete: {contacts: github.com, does: publish destroy}
+        set: {contacts: github.com, does: publish, flags: {-f --env-file: read}}
         "*": {contacts: github.com, does: publish, operands: mention...}
     api:
-      contacts: github.com
-      flags: {-X --method: method, -f --raw-field: text send, -F --field: data send, --input: read send, -H --header: data}
+      flags: {-X --method: method, -f --raw-field: text, -F --field: data, --input: read send, -H --header: data}
       operands: endpoint
+      handler: gh-api
     auth:
       commands:
         status: {contacts: github.com, flags: {-t --show-token: credential}}
         "*": {does: credential}
-    alias extension config: {does: plant}
+    alias extension config: {commands: {list ls get: {operands: resource...}, "*": {does: plant}}}
     "*": {contacts: github.com, does: publish}
 
 docker podman nerdctl:
@@ -104,7 +105,7 @@ docker podman nerdctl:
   flags: {-H --host: url, -c --context --config: code, -l --log-level: text}
   commands:
     ps images ls list info version inspect logs top stats port history diff df events: {}
-    build:
+    build: &image-build
       does: builds
       flags:
         -f --file: run
@@ -116,11 +117,19 @@ docker podman nerdctl:
     push: {does: publish}
     login: {does: credential}
     rm rmi prune: {does: system destroy}
-    run create exec:
+    run create exec: &container-run
       does: system
-      flags: {--privileged: privilege, --cap-add: text privilege, -v --volume: volume, --env-file: read}
-    image container volume network system:
-      commands: {ls list inspect df logs: {}, rm prune: {does: system destroy}, push: {does: publish}, "*": {does: system}}
+      flags: {--privileged: privilege, --cap-add: text privilege, -v --volume --mount: volume, --env-file: read}
+    save export: {flags: {-o --output: create}}
+    cp: {does: system, operands: "mention, create"}
+    image container volume network system context buildx builder manifest:
+      commands:
+        ls list ps inspect df du logs top stats port history info show version: {}
+        build: *image-build
+        run create exec: *container-run
+        rm prune: {does: system destroy}
+        push: {does: publish}
+        "*": {does: system}
     compose: &compose
       flags: {-f --file --env-file: read, -p --project-name --profile: text, --project-directory: chdir}
       commands:
@@ -128,22 +137,26 @@ docker podman nerdctl:
         config: {does: environment builds}
         build: {does: builds}
         push: {does: publish}
+        run exec: *container-run
         down rm: {does: system, flags: {-v --volumes: destroy}}
         "*": {does: system builds}
     "*": {does: system, operands: mention...}
 docker-compose podman-compose: *compose
 kubectl oc:
-  flags: {-n --namespace --context -o --output -l --selector -c --container: text, -s --server: url, -f --filename: mention, --kubeconfig: code}
+  flags: {-n --namespace --context -o --output -l --selector -c --container: text, -s --server: url, -f --filename --from-file --from-env-file: mention fetched, --kubeconfig: code}
   commands:
     version explain api-resources api-versions cluster-info logs top diff events completion: {}
     get describe: {operands: resource...}
+    kustomize: {flags: {-o --output: create, --enable-exec --helm-command: unreadable}, operands: mention fetched}
+    rollout auth: {commands: {status history can-i whoami: {}, "*": {does: publish}}}
     config: {commands: {current-context get-contexts: {}, view: {does: credential}, "*": {does: system}}}
     delete drain: {does: publish destroy}
     "*": {does: publish, operands: mention...}
 helm:
   flags: {-n --namespace --set: text, -f --values: read, --post-renderer --kubeconfig: code, --output-dir: create}
   commands:
-    version list ls status history lint template show search: {operands: mention...}
+    version list ls status history lint template show search: {operands: mention fetched...}
+    repo dependency: {commands: {list ls: {}, "*": {does: system, operands: fetched...}}}
     uninstall delete: {does: publish destroy}
     "*": {does: publish}
 terraform tofu terragrunt:
@@ -153,12 +166,15 @@ terraform tofu terragrunt:
     version providers graph: {}
     fmt: {does: changes, operands: write...}
     init validate plan test: {does: builds changes}
+    workspace: {commands: {list show: {}, "*": {does: publish}}}
     show output: {does: credential}
     destroy: {does: publish destroy}
     "*": {does: publish}
 aws: {contacts: amazonaws.com, does: publish, operands: mention...}
 gcloud gsutil bq: {contacts: googleapis.com, does: publish, operands: mention...}
 az: {contacts: azure.com, does: publish, operands: mention...}
-pulumi cdk sam serverless ansible ansible-playbook vercel netlify heroku fly flyctl wrangler firebase doctl rclone s3cmd twine:
+pulumi cdk sam serverless ansible ansible-playbook vercel netlify heroku fly flyctl wrangler firebase doctl rclone s3cmd:
   does: publish
   operands: mention...
+twine: {commands: {check: {operands: read...}, "*": {does: publish, operands: mention...}}}
+goreleaser: {commands: {check healthcheck: {}, build: {does: builds changes}, "*": {does: builds publish}}, does: builds publish}

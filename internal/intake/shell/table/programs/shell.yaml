@@ -13,10 +13,12 @@ history: {does: builtin, flags: {-c: destroy, -d: text destroy, -w -a -r -n -s: 
 compgen complete: {does: builtin, flags: {-C -F -W: code}}
 bind: {does: builtin, flags: {-x: text plant, -f: read plant, -m -q -u -r: text}, operands: plant...}
 enable fc: {does: builtin unreadable}
-kill: {does: builtin system, operands: process...}
+kill: {does: builtin, syntax: raw, handler: kill}
+deactivate: {}
 
 sh bash dash ash rbash: {syntax: raw, handler: sh}
-zsh ksh mksh fish csh tcsh: {syntax: raw, does: unreadable, handler: sh}
+zsh: {syntax: raw, handler: zsh}
+ksh mksh fish csh tcsh: {syntax: raw, does: unreadable, handler: sh}
 pwsh powershell nu osascript expect tclsh: {does: unreadable, operands: mention...}
 
 env:
@@ -46,6 +48,11 @@ strace ltrace:
   syntax: front
   flags: {-o --output: log, -e -s -a -P -I -b: text, -E -u: code, -p --attach: text system}
   operands: command
+perf:
+  commands:
+    stat record: {syntax: front, flags: {-e --event -r --repeat -F --freq --call-graph: text, -o --output: create, -p --pid: text system, --pre --post: shell}, operands: command}
+    report annotate list: {flags: {-i --input: read, --objdump: code}}
+direnv: {commands: {status version: {}, exec: {syntax: front, does: builds, operands: "project, command"}, allow: {does: plant}}}
 valgrind: {syntax: front, flags: {--log-file --xml-file: create attached}, operands: command}
 hyperfine:
   flags:
@@ -88,18 +95,20 @@ sudo doas pkexec run0:
   flags: {-u --user -g --group -p --prompt -C -h -r -t -T -U: text, -D --chdir: chdir}
   handler: env
 su runuser sg newgrp: {does: privilege, flags: {-c --command: shell, -s --shell -g -G -u: text}}
-sudoedit visudo chroot nsenter unshare setpriv capsh setcap: {does: privilege}
+sudoedit gosu su-exec visudo chroot nsenter unshare setpriv capsh setcap: {does: privilege}
 
 tmux:
   syntax: front
   flags: {-L -S: text, -c: shell, -f: code}
   commands:
     ls list-sessions list-windows list-panes capture-pane has-session show-options: {operands: code..., flags: {-t -S -E: text, -F -f: code}}
+    new new-session new-window split-window: {syntax: front, does: system, flags: {-s -n -t -x -y -e: text, -c: chdir}, handler: sh-words}
     "*": {does: system, operands: mention...}
 screen: {syntax: words, does: system, flags: {-ls -list: dry}, operands: mention...}
 script: {flags: {-c --command: shell}, does: system, operands: create}
 crontab: {does: plant, flags: {-l: dry, -r -e: unreadable, -u: text}, operands: read}
-at batch anacron systemd-run: {does: plant}
+at batch anacron: {does: plant}
+systemd-run: {syntax: front, does: plant, operands: command}
 
 av:
   flags: {--store --token --domain --workspace: text, --policy: read, --json: ""}

@@ -5,7 +5,7 @@ id: {flags: {-n -u -g: ""}, handler: id}
 uname: {flags: {-a -v -o --all: alters}, prints: name}
 nproc: {prints: number}
 hostname: {flags: {-F --file: read system, -I -i -A: alters}, operands: system, prints: name}
-groups users who w last lastlog finger pinky tty uptime free vmstat iostat mpstat sar getconf locale hostid: {}
+groups users who w last lastlog finger pinky tty uptime free vmstat iostat mpstat sar getconf locale hostid sync: {}
 dmidecode lscpu lsblk lsmem lspci lsusb lsmod lshw lsof lsb_release blkid findmnt ipcs sw_vers system_profiler nvidia-smi sensors: {}
 ps pstree top htop pmap pwdx netstat getcap: {}
 ss: {flags: {-K --kill: system, -D --diag: create}}
@@ -33,7 +33,7 @@ systemctl:
 pkill killall: {does: system, flags: {-f --full: "", -s --signal -u --user -P --parent -g -t -U: text}, operands: process...}
 fuser: {flags: {-k --kill: system}, operands: list...}
 reboot shutdown halt poweroff init telinit service launchctl renice killall5 skill logger wall write: {does: system}
-umount swapon swapoff losetup modprobe insmod rmmod ldconfig updatedb sync hwclock timedatectl hostnamectl: {does: system}
+umount swapon swapoff losetup modprobe insmod rmmod ldconfig updatedb hwclock timedatectl hostnamectl: {does: system}
 iptables ip6tables nft ufw firewall-cmd route arp ethtool nmcli tcpdump update-alternatives defaults xcode-select: {does: system}
 mkfs mkfs.* mke2fs mkswap fdisk sfdisk gdisk parted wipefs blkdiscard fsck fsck.* e2fsck cryptsetup diskutil mknod:
   does: system destroy

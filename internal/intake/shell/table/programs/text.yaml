@@ -23,8 +23,8 @@ shuf:
   flags: {-n --head-count: text, -i --input-range: text alters, -e --echo: alters, -o --output: create, --random-source: read}
   operands: read
   prints: lines
-wc: {flags: {--files0-from: names}, operands: read..., prints: number}
-cut: {flags: {-d --delimiter -f --fields -c --characters -b --bytes --output-delimiter: text}, operands: read...}
+wc: {flags: {--files0-from: names}, operands: counted..., prints: number}
+cut: {flags: {-d --delimiter: text, -f --fields: text, -c --characters -b --bytes --output-delimiter: text}, operands: read..., handler: cut}
 paste: {flags: {-d --delimiters: text}, operands: read...}
 join: {flags: {-t -1 -2 -j -a -v -e -o: text}, operands: read...}
 column: {flags: {-s --separator -o --output-separator -c -N -R: text}, operands: read...}
@@ -45,7 +45,8 @@ split:
   operands: read, create
 csplit: {flags: {-f --prefix: create, -b --suffix-format -n --digits: text}, does: changes, operands: read}
 tr: {syntax: raw, handler: tr}
-yes expr factor numfmt col colrm bc sleep usleep clear reset tput stty cal ncal figlet banner cowsay uuid uuidgen mcookie: {}
+yes expr factor numfmt col colrm sleep usleep clear reset tput stty cal ncal figlet banner cowsay uuid uuidgen mcookie: {}
+bc: {operands: read...}
 envsubst: {does: environment}
 seq: {flags: {-s --separator -f --format: text alters}, handler: seq}
 date gdate:
@@ -72,6 +73,7 @@ patch:
     -e --ed: unreadable
     --dry-run: dry
   handler: patch
+apply_patch applypatch: {syntax: raw, handler: apply-patch}
 
 grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep:
   flags:
@@ -93,7 +95,8 @@ grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep:
     -c --count: ""
     -H --with-filename: alters
     -L --files-without-match: ""
-    -o -n -b --only-matching --line-number --byte-offset -1 -2 -3 -4 -5 -6 -7 -8 -9: alters
+    -n --line-number: alters
+    -o -b --only-matching --byte-offset -1 -2 -3 -4 -5 -6 -7 -8 -9: alters
     -A -B -C --after-context --before-context --context: text alters
     -m --max-count -D --devices --label --binary-files --group-separator: text
   handler: grep
@@ -115,11 +118,13 @@ rg:
     --type-add: text
     -. --hidden: ""
     -u --unrestricted: ""
+    --no-ignore --no-ignore-vcs --no-ignore-global --no-ignore-exclude --no-ignore-parent --ignore-file-case-insensitive: ""
     -L --follow: follow
     -l --files-with-matches: ""
     -c --count: ""
     -H --with-filename: alters
-    -o -n -b --only-matching --line-number --json --vimgrep --column --files-without-match --stats: alters
+    -n --line-number: alters
+    -o -b --only-matching --json --vimgrep --column --files-without-match --stats: alters
     -A -B -C --after-context --before-context --context -r --replace --path-separator: text alters
     -T --type-not --type-clear -m --max-count -M --max-columns -d --max-depth --maxdepth --max-filesize -j --threads: text
     --sort --sortr --color --colors --engine --context-separator --field-match-separator --field-context-separator: text
@@ -138,7 +143,13 @@ ag:
     -G --file-search-regex --ignore --ignore-dir --depth -m --max-count -p --path-to-ignore -W --width: text
     --pager: code
   handler: rg
-ack agrep pcregrep: {does: recursive, operands: "text, read...", flags: {--pager --output: code}}
+ack:
+  does: recursive
+  flags: {-Q --fixed-strings: "", -v --invert-match --passthru: "", -A -B -C -m -t --type --ignore-dir: text, --pager --output --match -x --files-from: code}
+  handler: grep
+ast-grep: {does: builds, flags: {-p --pattern -l --lang -r --rewrite: text, -U --update-all: in-place}, operands: read...}
+sd: {does: in-place, flags: {-f --flags -n: text}, operands: "text, text, read..."}
+agrep pcregrep: {does: recursive, operands: "text, read...", flags: {--pager --output: code}}
 
 sed gsed:
   flags:
@@ -153,7 +164,8 @@ awk gawk mawk nawk:
     -e --source: text supplies
     -f --file -E --exec: run supplies
     -i --include: text
-    -F --field-separator -v --assign: text
+    -F --field-separator: text
+    -v --assign: text
     -l --load -W: code
     -o -p -d -D --pretty-print --profile --dump-variables --debug: unreadable
   handler: awk
@@ -170,18 +182,18 @@ yq:
   flags: {-i --inplace --in-place: in-place, -o --output-format -p --input-format -I --indent: text, -s --split-exp --from-file: code}
   operands: mention, read...
   handler: jq
-xmllint: {syntax: words, flags: {-o -output: create, -xpath -encode: text, -schema: read, -shell: unreadable}, operands: read...}
+xmllint: {syntax: words, flags: {-o -output: create, -xpath -encode: text, -schema: read, -shell: unreadable}, operands: read fetched...}
 json.tool: {flags: {--indent: text}, operands: "read, create"}
 man info: {flags: {-P --pager -C -H --html: code, -o --output: create}, operands: mention...}
 vi vim nvim view ex ed nano pico emacs code: {does: unreadable, operands: mention...}
 pbcopy pbpaste xclip xsel wl-copy wl-paste open xdg-open lp lpr mpv mplayer vlc xterm zenity notify-send: {does: system, operands: mention...}
 
 pdftotext: {syntax: words, flags: {-f -l -r -enc: text}, operands: "read, create"}
-pdfinfo identify ffprobe mediainfo: {operands: mention...}
+pdfinfo identify ffprobe mediainfo: {operands: mention fetched...}
 dot: {flags: {-o: create, -T -K -G -N -E: text}, operands: read...}
 pandoc:
   flags: {-o --output --extract-media --log: create, -f --from -t --to -V -M: text, -F --filter -L --lua-filter --pdf-engine -d --defaults: code}
-  operands: read...
+  operands: read fetched...
 convert magick montage composite: {syntax: words, flags: {-write: media-out, -script: code}, operands: "media-in..., media-out"}
 mogrify: {syntax: words, does: in-place, flags: {-write -path: media-out}, operands: media-in...}
 ffmpeg avconv:
