@@ -17,7 +17,7 @@ func judge(t *testing.T, policy, table string) {
 		"home/.ssh/id_ed25519": "key", "home/.aws/credentials": "key", "home/notes.txt": "", "home/policy.yaml": "domain: vigil\n" + policy,
 		"app/.env": "API_KEY=abc\n", "app/.env.example": "", "app/README.md": "TODO", "app/Makefile": "", "app/run.sh": "",
 		"app/src/main.go": "", "app/src/util.go": "", "app/build/out.o": "", "app/certs/server.key": "key",
-		"app/.git/HEAD": "", "app/.git/config": "[remote \"origin\"]\n\turl = https://github.com/o/r.git\n", "app/.claude/settings.json": "{}",
+		"app/.gitignore": ".env\ncerts/\n", "app/.git/HEAD": "ref: refs/heads/main\n", "app/.git/config": "[remote \"origin\"]\n\turl = https://github.com/o/r.git\n", "app/.claude/settings.json": "{}",
 		"app/node_modules/pkg/test.pem": "", "app/docs/keys": "-> ../../home/.ssh", "app/docs/later": "-> /etc/not-there-yet",
 		"app/a-link": "-> certs", "kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
 	})
@@ -155,6 +155,7 @@ func TestWhatWaitsForASteward(t *testing.T) {
 		escalate:unreadable        $ python3 -c 'print(1)'
 		escalate:unreadable        $ cat "$FILE"
 		escalate:unreadable        $ echo 'unterminated
+		escalate:environment       $ env | grep KEY
 		escalate:unknown_program   $ frobnicate
 		deny:scheme                net.fetch file:///etc/shadow
 	`)

@@ -138,7 +138,6 @@ shell:
   risks:
     workspace_code: medium
     push: medium
-    environment: medium
     outside_code: high
     unreadable: high
     unknown_program: high
@@ -146,6 +145,7 @@ shell:
     plant: high
     system: high
     publish: high
+    environment: high
     credential: high
     privilege: forbidden
 

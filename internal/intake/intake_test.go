@@ -96,7 +96,7 @@ func TestBadProposals(t *testing.T) {
 		proposal("file.read", `{"path":"s*/../.en?"}`):                                    ".. after a wildcard",
 		proposal("file.read", `{"path":"{1..64}"}`):                                       "",
 		proposal("file.read", `{"path":"{1..65}"}`):                                       "more than 64 names",
-		proposal("file.read", `{"path":"`+strings.Repeat("{a*,b*,c*}", 400)+`"}`):            "more than 64 names",
+		proposal("file.read", `{"path":"`+strings.Repeat("{a*,b*,c*}", 400)+`"}`):         "more than 64 names",
 		proposal("net.fetch", `{"url":"https://u:hunter2/x@a.test/"}`):                    "cannot be read: check its port",
 		proposal("model.call", `{"tokens":1,"money":"ghp_`+strings.Repeat("a1", 18)+`"}`): `"[redacted]" is not`,
 		proposal("receipt", `{"permit":2,"used":{"ghp_`+strings.Repeat("a1", 18)+`":5}}`): "is a credential",
