@@ -18,7 +18,12 @@ type Code struct {
 	Decision Decision
 	Params   []string // in the order that With takes them
 	sentence string
-	byName   []int // Params' positions, in the order of a map's keys
+	keys     []paramKey // in the order of a map's keys
+}
+
+type paramKey struct {
+	name     Value
+	position int
 }
 
 // Filled while packages initialise, and only read afterwards.
@@ -59,7 +64,7 @@ func declare(name string, decision Decision, sentence string) *Code {
 		return ""
 	})
 	for _, param := range slices.Sorted(slices.Values(c.Params)) {
-		c.byName = append(c.byName, slices.Index(c.Params, param))
+		c.keys = append(c.keys, paramKey{Of(param), slices.Index(c.Params, param)})
 	}
 	i, taken := findCode(name)
 	if taken {
@@ -77,9 +82,9 @@ func (c *Code) With(values ...any) Verdict {
 	}
 	w := newWriter()
 	w.mapOf(len(values))
-	for _, i := range c.byName {
-		w.text(c.Params[i])
-		w.any(values[i])
+	for _, key := range c.keys {
+		w.value(key.name)
+		w.any(values[key.position])
 	}
 	return Verdict{Decision: c.Decision, Code: c.Name, Params: Value{w.finish()}}
 }
@@ -90,6 +95,9 @@ func (v Verdict) Reason() string {
 	i, known := findCode(v.Code)
 	if !known {
 		return v.Code + " " + v.Params.String()
+	}
+	if len(codes[i].Params) == 0 {
+		return codes[i].sentence
 	}
 	return fill(codes[i].sentence, func(param, style string) string {
 		switch value := v.Params.Get(param); {

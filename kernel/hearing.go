@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Claim is what an Action asks of one Law: to write this path, to spend that much.
+// Claim is what an Action asks of one Law: to write this path, to spend that
+// much. A module gives one to [File], and a Law reads them with [Claims].
 type Claim interface {
 	// Law returns the name of the Law that judges the Claim.
 	Law() string
@@ -20,15 +21,29 @@ type Case struct {
 	State  View
 
 	rules       *rules
-	law, module string // who has the floor
-	claims      []filedClaim
+	law, module string                 // who has the floor
+	dockets     []interface{ clear() } // one for each type of Claim
 	verdicts    []Verdict
 	changes     []Change
 }
 
-type filedClaim struct {
-	claim  Claim
-	module string
+// docket holds the Claims of one type. Kept by type, they need no allocation.
+type docket[T Claim] struct {
+	claims  []T
+	modules []string
+}
+
+func (d *docket[T]) clear() { d.claims, d.modules = d.claims[:0], d.modules[:0] }
+
+func docketOf[T Claim](c *Case) *docket[T] {
+	for _, d := range c.dockets {
+		if d, ok := d.(*docket[T]); ok {
+			return d
+		}
+	}
+	d := new(docket[T])
+	c.dockets = append(c.dockets, d)
+	return d
 }
 
 // Brief is a Case as a module has it: it can claim or refuse, and never allow.
@@ -37,12 +52,13 @@ type Brief Case
 // Hearing is a Case as a Law has it.
 type Hearing Case
 
-// Claim files a Claim for the Laws to judge.
-func (b *Brief) Claim(claim Claim) {
+// File files a module's Claim for the Laws to judge.
+func File[T Claim](b *Brief, claim T) {
 	name := claim.Law()
 	for _, law := range b.rules.domain.Laws {
 		if law.Name == name {
-			b.claims = append(b.claims, filedClaim{claim, b.module})
+			d := docketOf[T]((*Case)(b))
+			d.claims, d.modules = append(d.claims, claim), append(d.modules, b.module)
 			return
 		}
 	}
@@ -58,8 +74,9 @@ func (b *Brief) Refuse(v Verdict) {
 // Claims ranges over the Claims of one type, with the module that filed each.
 func Claims[T Claim](h *Hearing) iter.Seq2[T, string] {
 	return func(yield func(T, string) bool) {
-		for _, filed := range h.claims {
-			if claim, ok := filed.claim.(T); ok && !yield(claim, filed.module) {
+		d := docketOf[T]((*Case)(h))
+		for i, claim := range d.claims {
+			if !yield(claim, d.modules[i]) {
 				return
 			}
 		}
@@ -95,9 +112,8 @@ func (h *Hearing) Put(key string, v Value) {
 // Delete removes a key from the Law's own slice of State, if the Action is allowed.
 func (h *Hearing) Delete(key string) { h.Put(key, Value{}) }
 
-// ask gives one Law or module the floor. If it panics, the Action is denied.
-func (c *Case) ask(law, module string, speak func()) {
-	c.law, c.module = law, module
+// guard denies the Action if the Law or module that has the floor panics.
+func (c *Case) guard(speak func()) {
 	defer func() {
 		switch recover().(type) {
 		case nil:

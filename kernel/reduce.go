@@ -37,10 +37,21 @@ var cases = sync.Pool{New: func() any { return new(Case) }}
 // Rejection, and never changes s.
 func Reduce(s State, a Action) (Transition, *Rejection) {
 	c := cases.Get().(*Case)
-	defer cases.Put(c)
-	c.Action, c.Kind, c.State, c.rules = a, nil, s.At(a.Time), s.rules
+	t, rejection := c.reduce(s, &a)
+	cases.Put(c)
+	return t, rejection
+}
+
+func (c *Case) reduce(s State, a *Action) (Transition, *Rejection) {
+	c.Action, c.Kind, c.State, c.rules = *a, nil, s.At(a.Time), s.rules
 	c.Action.Args, c.Action.Found = orEmpty(a.Args), orEmpty(a.Found)
-	c.claims, c.verdicts, c.changes = c.claims[:0], c.verdicts[:0], nil
+	c.module, c.changes = "", nil
+	for _, d := range c.dockets {
+		d.clear()
+	}
+	if cap(c.verdicts) < 2 {
+		c.verdicts = make([]Verdict, 0, 16)
+	}
 
 	c.hear()
 	decision := c.compose()
@@ -48,7 +59,7 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 		decision = c.arbitrate()
 	}
 	if decision == Deny {
-		return Transition{}, &Rejection{slices.Clone(c.verdicts)}
+		return Transition{}, &Rejection{c.takeVerdicts()}
 	}
 	// Sweeps go first, so that a Law's own write to the key wins.
 	for _, key := range s.expired(a.Time) {
@@ -60,9 +71,16 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 	if n := next.entries.Len(); n > MaxEntries && n > s.entries.Len() && !c.Kind.Safe {
 		c.deny(stateFull.With())
 		c.compose()
-		return Transition{}, &Rejection{slices.Clone(c.verdicts)}
+		return Transition{}, &Rejection{c.takeVerdicts()}
 	}
-	return Transition{next, decision, slices.Clone(c.verdicts), changes}, nil
+	return Transition{next, decision, c.takeVerdicts(), changes}, nil
+}
+
+// takeVerdicts gives the Verdicts away, and keeps the room after them for the next Case.
+func (c *Case) takeVerdicts() []Verdict {
+	taken := slices.Clip(c.verdicts)
+	c.verdicts = c.verdicts[len(taken):]
+	return taken
 }
 
 // hear collects every Verdict on the Action.
@@ -70,7 +88,8 @@ func (c *Case) hear() {
 	a := &c.Action
 	if own := ownKind(a.Kind); own != nil {
 		if c.admit(&own.Kind) {
-			c.ask(self, "", func() { own.judge((*Hearing)(c)) })
+			c.law = self
+			c.guard(func() { own.judge((*Hearing)(c)) })
 		}
 		return
 	}
@@ -86,14 +105,23 @@ func (c *Case) hear() {
 	if !c.admit(kind.Kind) {
 		return
 	}
-	domain := c.rules.domain
-	if kind.byModule {
-		for i, module := range c.rules.translators {
-			c.ask(domain.Name, domain.Modules[i].Name, func() { module.Translate((*Brief)(c)) })
-		}
+	// One guard serves them all, and is set up again only after a panic.
+	modules, laws := c.rules.translators, c.rules.judges
+	if !kind.byModule {
+		modules = nil
 	}
-	for i, law := range c.rules.judges {
-		c.ask(domain.Laws[i].Name, "", func() { law.Judge((*Hearing)(c)) })
+	domain := c.rules.domain
+	for m, l := 0, 0; m < len(modules) || l < len(laws); {
+		c.guard(func() {
+			for c.law = domain.Name; m < len(modules); {
+				c.module, m = domain.Modules[m].Name, m+1
+				modules[m-1].Translate((*Brief)(c))
+			}
+			for c.module = ""; l < len(laws); {
+				c.law, l = domain.Laws[l].Name, l+1
+				laws[l-1].Judge((*Hearing)(c))
+			}
+		})
 	}
 }
 
@@ -119,7 +147,8 @@ func (c *Case) arbitrate() Decision {
 		if !ok {
 			continue
 		}
-		c.ask(c.rules.domain.Laws[i].Name, "", func() {
+		c.law = c.rules.domain.Laws[i].Name
+		c.guard(func() {
 			v := arbiter.Arbitrate((*Hearing)(c), escalations)
 			if v.Decision != Allow {
 				(*Hearing)(c).Rule(v)

@@ -69,7 +69,7 @@ func TestFailsClosed(t *testing.T) {
 		"a foreign write":          {quiet, func(h *Hearing) { h.Put("ab/x", Of(1)); h.Pass() }, "a//kernel.fault"},
 		"a write of the policy":    {quiet, func(h *Hearing) { h.Delete(PolicyKey); h.Pass() }, "a//kernel.fault"},
 		"a write that is too deep": {quiet, func(h *Hearing) { h.Put("a/x", deep); h.Pass() }, "a//kernel.fault"},
-		"a foreign claim":          {func(b *Brief) { b.Claim(claimOn("z")) }, pass, "test/m/kernel.foreign_claim"},
+		"a foreign claim":          {func(b *Brief) { File(b, claimOn("z")) }, pass, "test/m/kernel.foreign_claim"},
 		"a module tries to allow":  {func(b *Brief) { b.Refuse(Allowed) }, pass, "test/m/allowed"},
 		"silence":                  {quiet, func(*Hearing) {}, "kernel//kernel.no_verdict"},
 		"the zero Verdict":         {quiet, func(h *Hearing) { h.Rule(Verdict{}) }, "a//"},

@@ -145,13 +145,12 @@ func (v Value) Entries() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		n, rest := v.open(MapType)
 		for i := range n {
-			_, length, start := head(rest)
-			end := start + int(length)
-			value := first(rest[end:], i == n-1)
-			if !yield(rest[start:end], value) {
+			key, after := cutText(rest)
+			value := first(after, i == n-1)
+			if !yield(key, value) {
 				return
 			}
-			rest = rest[end+len(value.enc):]
+			rest = after[len(value.enc):]
 		}
 	}
 }
@@ -166,12 +165,26 @@ func first(enc string, last bool) Value {
 
 // Get returns a map's entry, or the absent Value.
 func (v Value) Get(key string) Value {
-	for k, value := range v.Entries() {
+	n, rest := v.open(MapType)
+	for ; n > 0; n-- {
+		k, after := cutText(rest)
 		if k == key {
-			return value
+			return first(after, n == 1)
+		}
+		if n > 1 {
+			rest = after[span(after):]
 		}
 	}
 	return Value{}
+}
+
+// cutText splits a valid encoding after the string that it begins with.
+func cutText(enc string) (text, rest string) {
+	length, start := int64(enc[0]&0x1f), 1
+	if enc[0]&0xe0 != 0xa0 { // few keys are this long
+		_, length, start = head(enc)
+	}
+	return enc[start:][:length], enc[start:][length:]
 }
 
 // With returns the map v with one entry set, or removed if x is absent.

@@ -89,11 +89,16 @@ func (Reach) Law() string { return boundaryName }
 
 // Bounds is the Boundary Law under one policy.
 type Bounds struct {
-	read, write, delete                    *pattern.Paths
-	protect, secrets, notSecrets, readOnly *pattern.Paths
-	guarded                                *pattern.Paths // protect, secrets and read_only at once
-	hosts, blocked                         pattern.Hosts
-	otherHost                              *kernel.Code
+	read, write, delete           *pattern.Paths
+	protect, notSecrets, readOnly *pattern.Paths
+	hosts, blocked                pattern.Hosts
+	otherHost                     *kernel.Code
+
+	// guarded is compiled from guards: protect up to the position protected, then
+	// secrets up to the position secret, then read_only.
+	guarded           *pattern.Paths
+	guards            []string
+	protected, secret int
 }
 
 // CompileBoundary compiles a policy's boundary section.
@@ -112,7 +117,7 @@ func CompileBoundary(section kernel.Value) (*Bounds, *kernel.Fault) {
 		{"write", &b.write, pattern.Exact},
 		{"delete", &b.delete, pattern.Exact},
 		{"protect", &b.protect, pattern.Fold},
-		{"secrets", &b.secrets, pattern.Fold},
+		{"secrets", new(*pattern.Paths), pattern.Fold}, // only to find its faults,
 		{"not_secrets", &b.notSecrets, pattern.Exact},
 		{"read_only", &b.readOnly, pattern.Fold},
 	} {
@@ -120,8 +125,10 @@ func CompileBoundary(section kernel.Value) (*Bounds, *kernel.Fault) {
 			return nil, fault.In(list.key)
 		}
 	}
-	guarded := slices.Concat(section.Get("protect").Texts(), section.Get("secrets").Texts(), section.Get("read_only").Texts())
-	if b.guarded, fault = pattern.CompilePaths(kernel.Of(guarded), pattern.Fold); fault != nil {
+	b.protected = section.Get("protect").Len()
+	b.secret = b.protected + section.Get("secrets").Len()
+	b.guards = slices.Concat(section.Get("protect").Texts(), section.Get("secrets").Texts(), section.Get("read_only").Texts())
+	if b.guarded, fault = pattern.CompilePaths(kernel.Of(b.guards), pattern.Fold); fault != nil {
 		return nil, fault
 	}
 	if b.hosts, fault = pattern.CompileHosts(section.Get("hosts")); fault != nil {
@@ -198,16 +205,13 @@ func (b *Bounds) scope(op Op) (*pattern.Paths, string) {
 // guard finds the rule, if any, that keeps an operation from a name. That a
 // secret exists is no secret, so it can be listed.
 func (b *Bounds) guard(op Op, name string) (*kernel.Code, string) {
-	if _, ok := b.guarded.Match(name); !ok {
+	switch i := b.guarded.Index(name); {
+	case i < 0:
 		return nil, "" // as most are, for the price of one match
-	}
-	if rule, ok := b.protect.Match(name); ok {
-		return protectedPath, rule
-	}
-	if rule, ok := b.secrets.Match(name); ok && op != List {
-		if _, excepted := b.notSecrets.Match(name); !excepted {
-			return protectedPath, rule
-		}
+	case i < b.protected:
+		return protectedPath, b.guards[i]
+	case i < b.secret && op != List && b.notSecrets.Index(name) < 0:
+		return protectedPath, b.guards[i]
 	}
 	if op.Changes() {
 		if rule, ok := b.readOnly.Match(name); ok {

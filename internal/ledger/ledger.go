@@ -32,9 +32,6 @@ var (
 	ErrUnknown = errors.New("the outcome is unknown")
 )
 
-// maxQueued bounds the Events that wait for a disk that has stalled.
-const maxQueued = 256 << 20
-
 // Request is an Action after intake, which the ledger has yet to stamp.
 type Request struct {
 	// Action may state its Time and Principal only in a rehearsal.
@@ -57,13 +54,15 @@ type Answer struct {
 	Duplicate bool
 }
 
-// Ledger is a store that this process holds. Callers decide in turn, each on
-// the State that the one before left, while one goroutine makes their Events
-// durable in groups that share a sync.
+// Ledger is a store that this process holds. Callers queue their Actions. One
+// goroutine takes all that are queued, decides them in order, and makes their
+// Events durable with one sync, while the next group queues.
 type Ledger struct {
 	store *Store
 	opts  Options
 	key   []byte // for Actions' digests
+	macs  sync.Pool
+	ids   claims
 
 	// life is held for reading by whatever uses the store, so that Close can wait.
 	life    sync.RWMutex
@@ -71,27 +70,12 @@ type Ledger struct {
 	wake    chan struct{}
 	stopped chan struct{}
 
-	ids     claims
-	macs    sync.Pool
+	tip     position                 // the committer's own: after every Event decided
 	durable atomic.Pointer[position] // after every Event synced
 
-	mu      sync.Mutex
-	tip     position // after every Event decided
-	open    *group   // Events that the committer has yet to take
-	syncing *group   // those that it took last
-}
-
-type position struct {
-	state  kernel.State
-	head   kernel.Head
-	policy string // its digest
-}
-
-// group is the Events that share one sync.
-type group struct {
-	entries []*entry
-	size    int
-	done    chan struct{}
+	mu     sync.Mutex
+	queued *group // what the committer has yet to take
+	taken  *group // what it took last
 }
 
 // use runs a call while the ledger is open and sound.
@@ -116,28 +100,28 @@ func (l *Ledger) Submit(ctx context.Context, req Request) (answer Answer, err er
 		if err := l.identify(a, req.Token); err != nil {
 			return fmt.Errorf("%w: %w", ErrInvalid, err)
 		}
-		e := &entry{id: idKey(a.Principal.Name, a.ID)}
+		e := &entry{id: idKey(a.Principal.Name, a.ID), policy: req.Policy}
+		e.event.Action = *a
 		if err := l.ids.claim(ctx, e.id, l.store.disk); err != nil {
 			return Unknown(a.ID, err)
 		}
 		earlier, err := l.earlier(&req, e.id)
 		var g *group
 		if earlier == nil && err == nil {
-			g, err = l.decide(*a, req.Policy, e)
+			g, err = l.enqueue(e)
 		}
 		if g == nil {
 			l.ids.release(e.id)
-			if errors.Is(err, ErrStale) {
-				return cmp.Or(l.settle(ctx), err) // so that the caller can read the new policy
-			}
 			answer = earlier.answer(true)
 			return err
 		}
 		if err := l.wait(ctx, g); err != nil {
 			return Unknown(a.ID, err)
 		}
-		answer = e.answer(false)
-		return nil
+		if e.refused == nil {
+			answer = e.answer(false)
+		}
+		return e.refused
 	})
 	return answer, err
 }
@@ -173,76 +157,12 @@ func (l *Ledger) earlier(req *Request, id string) (*entry, error) {
 	return e, err
 }
 
-// wait returns once a group is durable. A nil one already is.
-func (l *Ledger) wait(ctx context.Context, g *group) error {
-	if g == nil {
-		return nil
-	}
-	select {
-	case <-g.done:
-		return nil
-	case <-l.store.disk.failed:
-		return l.store.disk.err()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-// settle returns once all that has been decided so far is durable.
-func (l *Ledger) settle(ctx context.Context) error {
-	l.mu.Lock()
-	last := cmp.Or(l.open, l.syncing)
-	l.mu.Unlock()
-	return l.wait(ctx, last)
-}
-
 // Failed is closed when the store fails.
 func (l *Ledger) Failed() <-chan struct{} { return l.store.disk.failed }
 
 // Unknown returns the error for a caller that cannot know what was decided.
 func Unknown(id string, cause error) error {
 	return fmt.Errorf("%w, so do not act; retry with the id %q: %w", ErrUnknown, id, cause)
-}
-
-// decide stamps an Action, decides it into e, and returns the group that e has joined.
-func (l *Ledger) decide(a kernel.Action, policy string, e *entry) (*group, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if policy != "" && policy != l.tip.policy {
-		return nil, ErrStale
-	}
-	if a.Seq = l.tip.head.Seq + 1; a.Time == 0 {
-		a.Time = l.now(l.tip.head)
-	}
-	if err := a.Check(); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrInvalid, err)
-	}
-	if l.open == nil {
-		l.open = &group{done: make(chan struct{})}
-		l.wake <- struct{}{} // has room: the committer took the last signal before the last group
-	} else if l.open.size > maxQueued {
-		return nil, errors.New("the disk is not keeping up, so nothing was decided; try again")
-	}
-	l.tip.advance(a, e)
-	l.open.entries = append(l.open.entries, e)
-	l.open.size += len(e.record)
-	return l.open, nil
-}
-
-// advance decides a stamped Action at p into e, and moves p past it.
-func (p *position) advance(a kernel.Action, e *entry) *entry {
-	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
-	p.head = e.event.Head()
-	p.notePolicy(e.event.Changes)
-	return e
-}
-
-func (p *position) notePolicy(changes []kernel.Change) {
-	for _, c := range changes {
-		if c.Key == kernel.PolicyKey {
-			p.policy = c.Value.Digest()
-		}
-	}
 }
 
 // identify gives an Action its principal.
@@ -268,30 +188,6 @@ var agentRoles = []string{kernel.Agent}
 func (l *Ledger) now(head kernel.Head) int64 { return max(l.opts.Clock().UnixMilli(), head.Time) }
 
 func credentialDigest(token string) string { return kernel.Of(token).Digest() }
-
-// commit makes each group durable in turn, until Close.
-func (l *Ledger) commit() {
-	defer close(l.stopped)
-	defer l.store.disk.catch()
-	for range l.wake {
-		l.mu.Lock()
-		g, after := l.open, l.tip
-		l.open, l.syncing = nil, g
-		l.mu.Unlock()
-
-		if err := l.store.append(g.entries, l.key); err != nil {
-			// The tip has run ahead of the disk, so nothing more can be decided.
-			l.store.disk.fail(err)
-			return
-		}
-
-		l.durable.Store(&after)
-		for _, e := range g.entries {
-			l.ids.release(e.id)
-		}
-		close(g.done)
-	}
-}
 
 // Close waits for the calls under way, and releases the store.
 func (l *Ledger) Close() error {

@@ -157,9 +157,11 @@ func TestWaitingCallersShareOneSync(t *testing.T) {
 			}
 		})
 	}
-	for queued := int64(0); queued < 22; time.Sleep(time.Millisecond) {
+	for queued := 0; queued < 20; time.Sleep(time.Millisecond) {
 		l.mu.Lock()
-		queued = l.tip.head.Seq
+		if l.queued != nil {
+			queued = len(l.queued.entries)
+		}
 		l.mu.Unlock()
 	}
 	if x := must(l.Read(t.Context(), []string{"resource/"}))(t); x.Head.Seq != 1 || x.Entries != nil {

@@ -120,16 +120,16 @@ func (l *Ledger) load() (err error) {
 
 // record appends an Event of the ledger's own, before any caller's.
 func (l *Ledger) record(kind string, args ...any) error {
-	a := kernel.Action{
-		Seq: l.tip.head.Seq + 1, Actor: kernel.Ledger, Kind: kind, Time: l.now(l.tip.head),
+	e := new(entry)
+	e.event.Action = kernel.Action{
+		Actor: kernel.Ledger, Kind: kind,
 		Args:      kernel.Map(append(args, "release", l.opts.Release, "revision", kernel.Revision)...),
 		Principal: kernel.Principal{Name: kernel.Ledger, Roles: []string{kernel.Ledger}},
 	}
-	l.opts.Salt(a.Salt[:])
-	if err := a.Check(); err != nil {
+	l.opts.Salt(e.event.Action.Salt[:])
+	if err := l.decide(e, l.now(l.tip.head)); err != nil {
 		return err
 	}
-	e := l.tip.advance(a, new(entry))
 	if e.event.Decision() != kernel.Allow {
 		return errors.New(e.event.Verdicts[0].Reason())
 	}

@@ -45,7 +45,10 @@ func (l *Ledger) Summary(ctx context.Context) (sum Summary, err error) {
 			return err
 		}
 		// Pebble shows a batch to readers before its sync returns.
-		return l.settle(ctx)
+		l.mu.Lock()
+		taken := l.taken
+		l.mu.Unlock()
+		return l.wait(ctx, taken)
 	})
 	return sum, err
 }

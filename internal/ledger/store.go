@@ -17,10 +17,12 @@ import (
 // The first byte of each key in Pebble.
 const (
 	eventSpace = 'e' // + seq: the Event
-	headSpace  = 'h' // the log's last seq, time and hash
-	idSpace    = 'i' // + principal, NUL, id: the seq that decided it
+	idSpace    = 'i' // + id, NUL, principal: the seq that decided it
 	keySpace   = 'k' // the key of Actions' digests
 	stateSpace = 's' // + State's key: its Value
+	// Last, because it changes in every batch: a table that held it and the
+	// newest ids would otherwise span, and so rewrite, all the older ones.
+	headSpace = 'z' // the log's last seq, time and hash
 )
 
 const (
@@ -59,6 +61,13 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 			BackgroundError: d.fail,
 			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read returns it
 		},
+	}
+	// Events get tables of their own. Their keys only rise, so compactions do not keep rewriting them.
+	opts.Experimental.SpanPolicyFunc = func(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
+		if len(start) == 0 || start[0] <= eventSpace {
+			end = []byte{eventSpace + 1}
+		}
+		return pebble.SpanPolicy{}, end, nil
 	}
 	// Most ids that are looked up are new.
 	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
@@ -107,7 +116,7 @@ func idKey(principal, id string) string {
 	if id == "" {
 		return ""
 	}
-	return string(idSpace) + principal + "\x00" + id
+	return string(idSpace) + id + "\x00" + principal
 }
 
 func get(r pebble.Reader, key []byte) ([]byte, error) {
@@ -166,16 +175,12 @@ func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
 	}
 }
 
-// entry is an Event with its encoding.
-type entry struct {
-	event  kernel.Event
-	record []byte
-	id     string // its idKey
-}
-
 // append stores Events with their State changes and ids in one synced batch, if
 // they extend the head. Only one goroutine may append.
 func (s *Store) append(group []*entry, digestKey []byte) error {
+	if len(group) == 0 {
+		return nil
+	}
 	b := s.db.NewBatch()
 	defer b.Close()
 	head := s.head

@@ -113,8 +113,8 @@ func (g glob) match(name string, fold Case) bool {
 
 // index is a trie over bytes that files edges under a piece of literal text.
 type index struct {
-	has      [4]uint64 // a bit for each of the bytes, since most look-ups miss
-	bytes    []byte
+	slots    *[256]uint8 // for each byte, its child's position from 1; nil in a chain
+	only     byte        // the byte of a chain's one child
 	children []*index
 	edges    []edge
 }
@@ -125,18 +125,32 @@ type edge struct {
 	literal bool
 }
 
+func (x *index) has(c byte) bool { return x.child(c) != nil }
+
 func (x *index) child(c byte) *index {
-	if x.has[c/64]&(1<<(c%64)) == 0 {
-		return nil
+	switch {
+	case x.slots != nil && x.slots[c] != 0:
+		return x.children[x.slots[c]-1]
+	case x.only == c && len(x.children) == 1:
+		return x.children[0]
 	}
-	return x.children[slices.Index(x.bytes, c)]
+	return nil
 }
 
 func (x *index) add(key []byte, e edge) {
 	for _, c := range key {
-		if x.child(c) == nil {
-			x.has[c/64] |= 1 << (c % 64)
-			x.bytes, x.children = append(x.bytes, c), append(x.children, new(index))
+		if !x.has(c) {
+			// UTF-8 leaves some bytes unused, so a position always fits.
+			switch x.children = append(x.children, new(index)); len(x.children) {
+			case 1:
+				x.only = c
+			case 2:
+				x.slots = new([256]uint8)
+				x.slots[x.only] = 1
+				fallthrough
+			default:
+				x.slots[c] = uint8(len(x.children))
+			}
 		}
 		x = x.child(c)
 	}

@@ -123,26 +123,44 @@ func (p *Paths) extend(from *node, part string, position int, edges map[edgeKey]
 
 // Match returns the first pattern that covers a path. That means something only if the path is [Clean].
 func (p *Paths) Match(path string) (string, bool) {
-	if len(p.patterns) == 0 || path == "" {
-		return "", false
+	if i := p.Index(path); i >= 0 {
+		return p.patterns[i], true
+	}
+	return "", false
+}
+
+// Index is Match for the pattern's position in the list, or -1.
+func (p *Paths) Index(path string) int {
+	if len(p.patterns) == 0 {
+		return -1
 	}
 	var stack [2][8]*node
 	live, next := enter(stack[0][:0], p.root), stack[1][:0]
 	first := p.root.ends
-	for rest := path[1:]; rest != "" && len(live) > 0 && first > 0; live, next = next, live[:0] {
-		var name string
-		name, rest, _ = strings.Cut(rest, "/")
+	for start := 1; start < len(path) && len(live) > 0 && first > 0; live, next = next, live[:0] {
+		end := start + 1
+		for end < len(path) && path[end] != '/' {
+			end++
+		}
+		name := path[start:end]
+		head, tail := p.fold.byte(name[0]), p.fold.byte(name[len(name)-1])
 		for _, n := range live {
 			if n.loops {
 				next = enter(next, n)
 			}
-			next = n.follow(name, p.fold, false, next)
+			if n.byStart.edges != nil || n.byStart.has(head) || n.byEnd.has(tail) {
+				next = n.follow(name, p.fold, false, next)
+			}
 		}
 		for _, n := range next {
 			first = min(first, n.ends)
 		}
+		start = end + 1
 	}
-	return p.at(first)
+	if first == none {
+		return -1
+	}
+	return first
 }
 
 // Below returns the first pattern that spells out, with no wildcard, the
@@ -166,14 +184,10 @@ func (p *Paths) Below(dir string) (string, bool) {
 			first = min(first, n.deeper)
 		}
 	}
-	return p.at(first)
-}
-
-func (p *Paths) at(position int) (string, bool) {
-	if position == none {
+	if first == none {
 		return "", false
 	}
-	return p.patterns[position], true
+	return p.patterns[first], true
 }
 
 // enter makes a node live, and with it any "**" that follows, which may match nothing.
@@ -222,8 +236,15 @@ func Clean(path string) bool {
 	if len(path) < 2 || path[0] != '/' || path[len(path)-1] == '/' {
 		return path == "/"
 	}
-	return !strings.Contains(path, "//") &&
-		(!strings.Contains(path, "/.") || !slices.ContainsFunc(strings.Split(path[1:], "/"), special))
+	for i := 1; i < len(path); i++ {
+		// Only a component that begins so can be special.
+		if path[i-1] == '/' && (path[i] == '/' || path[i] == '.') {
+			if part, _, _ := strings.Cut(path[i:], "/"); special(part) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Within reports whether a clean path is dir or lies below it.

@@ -66,7 +66,7 @@ func compileBrowser(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 func (w *browser) Translate(b *kernel.Brief) {
 	found := b.Action.Found
 	risk := func(name, cause, what string) {
-		b.Claim(laws.Risk{Tier: laws.TierOf(w.risks.Get(name)), Cause: cause, What: what})
+		kernel.File(b, laws.Risk{Tier: laws.TierOf(w.risks.Get(name)), Cause: cause, What: what})
 	}
 	switch b.Action.Kind {
 	case FetchKind, NavigateKind, SubmitKind, DownloadKind:
@@ -79,7 +79,7 @@ func (w *browser) Translate(b *kernel.Brief) {
 	}
 	for _, contact := range found.Get("hosts").Items() {
 		host := contact.Get("host").Text()
-		b.Claim(laws.Reach{Host: host})
+		kernel.File(b, laws.Reach{Host: host})
 		if _, trusted := w.sendTo.Match(host); contact.Get("send").Bool() && !trusted {
 			risk("send", sends, host)
 		}

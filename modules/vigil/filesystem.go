@@ -76,14 +76,14 @@ func (f *files) Translate(b *kernel.Brief) {
 		require(b, paths, "paths")
 	}
 	risk := func(name, cause, path string) {
-		b.Claim(laws.Risk{Tier: laws.TierOf(f.risks.Get(name)), Cause: cause, What: path})
+		kernel.File(b, laws.Risk{Tier: laws.TierOf(f.risks.Get(name)), Cause: cause, What: path})
 	}
 	for _, found := range paths.Items() {
 		access, tree := readAccess(found)
 		// Inside the workspace, intake's search of the tree decides: a rule about
 		// a file that is not there must not stop a search of the project.
 		access.Whole = tree != "" && !inside(access.Path, f.workspace)
-		b.Claim(access)
+		kernel.File(b, access)
 		if tree == "partial" {
 			risk("unsearched", unsearched, access.Path)
 		}

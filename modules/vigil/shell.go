@@ -104,7 +104,7 @@ func (s *shell) Translate(b *kernel.Brief) {
 	if commands.Type() != kernel.ListType {
 		b.Refuse(unexamined.With("commands"))
 	}
-	b.Claim(laws.Risk{Tier: laws.Low})
+	kernel.File(b, laws.Risk{Tier: laws.Low})
 	for _, found := range commands.Items() {
 		s.translate(b, found)
 	}
@@ -123,7 +123,7 @@ func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
 			b.Refuse(unlistedProgram.With(program))
 		}
 		if ruled = matchRules(s.rules[program], words); ruled.fit != misses {
-			b.Claim(laws.Risk{Tier: ruled.tier, Cause: byRule, What: what})
+			kernel.File(b, laws.Risk{Tier: ruled.tier, Cause: byRule, What: what})
 		}
 	}
 	hazard := func(kind, what string) {
@@ -131,7 +131,7 @@ func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
 		case kind == governor:
 			b.Refuse(commandsGovernor.With(what))
 		case !ruled.waives(kind):
-			b.Claim(laws.Risk{Tier: laws.TierOf(s.risks.Get(kind)), Cause: "shell." + kind, What: what})
+			kernel.File(b, laws.Risk{Tier: laws.TierOf(s.risks.Get(kind)), Cause: "shell." + kind, What: what})
 		}
 	}
 	for _, v := range found.Get("hazards").Items() {

@@ -21,16 +21,14 @@ var Usage = &kernel.Module{
 
 type usage struct{}
 
-var oneCall kernel.Claim = laws.Spend{Meter: "calls", Amount: 1}
-
 // Translate implements kernel.Translator.
 func (usage) Translate(b *kernel.Brief) {
-	b.Claim(oneCall)
+	kernel.File(b, laws.Spend{Meter: "calls", Amount: 1})
 	if b.Action.Kind != ModelKind {
 		return
 	}
-	b.Claim(laws.Risk{Tier: laws.Low})
+	kernel.File(b, laws.Risk{Tier: laws.Low})
 	for _, meter := range [...]string{"tokens", kernel.Money} {
-		b.Claim(laws.Spend{Meter: meter, Amount: b.Action.Args.Get(meter).Int(), Estimate: true})
+		kernel.File(b, laws.Spend{Meter: meter, Amount: b.Action.Args.Get(meter).Int(), Estimate: true})
 	}
 }
