@@ -28,15 +28,18 @@ const (
 const (
 	// pageSize is about how many bytes of Events are read at once.
 	pageSize = 4 << 20
+	// flushAbove is as much write-ahead log as Close leaves for the next opening to replay.
+	flushAbove = 256 << 10
 	// cacheSize leaves room for the id index's filters after the memtables, which count against it.
 	cacheSize = 32 << 20
 )
 
 // Store is a log and its State in Pebble. It judges nothing.
 type Store struct {
-	db   *pebble.DB
-	disk *disk
-	head kernel.Head
+	db      *pebble.DB
+	disk    *disk
+	head    kernel.Head
+	written int // bytes since it was opened
 }
 
 // OpenToRead opens a stopped store without changing it. It fails with ErrLocked
@@ -101,7 +104,12 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 func (s *Store) Close() error {
 	err := s.disk.err()
 	if err == nil {
-		err = s.disk.run(s.db.Close)
+		err = s.disk.run(func() (err error) {
+			if s.written > flushAbove {
+				err = s.db.Flush()
+			}
+			return errors.Join(err, s.db.Close())
+		})
 	}
 	s.disk.abandon()
 	return err
@@ -211,7 +219,7 @@ func (s *Store) append(group []*entry, digestKey []byte) error {
 	if err := b.Commit(pebble.Sync); err != nil {
 		return err
 	}
-	s.head = head
+	s.head, s.written = head, s.written+b.Len()
 	return nil
 }
 
