@@ -58,6 +58,8 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 		ReadOnly:         d.readOnly,
 		ErrorIfNotExists: !create,
 		CacheSize:        cacheSize,
+		// Gathering them opens every table of the log, each time that the store is opened.
+		DisableTableStats: true,
 		// Pinned, since upgrades are one-way. It tells damage in the WAL from a torn tail.
 		FormatMajorVersion: pebble.FormatTableFormatV6,
 		EventListener: &pebble.EventListener{
