@@ -16,6 +16,7 @@ type entry struct {
 	id     string // its idKey
 	policy string // as in Request
 
+	before  kernel.State
 	event   kernel.Event
 	record  []byte // the Event, encoded
 	refused error  // why there is no Event
@@ -100,6 +101,7 @@ func (l *Ledger) decide(e *entry, now int64) error {
 
 // advance decides a stamped Action at p into e, and moves p past it.
 func (p *position) advance(a kernel.Action, e *entry) *entry {
+	e.before = p.state
 	p.state, e.event, e.record = kernel.Decide(p.state, p.head.Hash, a)
 	p.head = e.event.Head()
 	p.notePolicy(e.event.Changes)

@@ -28,8 +28,8 @@ const dir = "store"
 
 var bare = &kernel.Domain{Name: "bare", Laws: []*kernel.Law{laws.Resource, laws.Authority}}
 
-func policy(limit int) kernel.Value {
-	budget := kernel.Map("name", "b", "meter", "m", "limit", limit)
+func policy(limit int, more ...any) kernel.Value {
+	budget := kernel.Map(append(more, "name", "b", "meter", "m", "limit", limit)...)
 	return kernel.Map("domain", "bare",
 		"resource", kernel.Map("budgets", []kernel.Value{budget}, "degraded_at", 80, "gated_at", 100, "permit_ttl", 50),
 		"authority", kernel.Map("approval_ttl", 50, "max_waiting", 10))
@@ -228,13 +228,16 @@ func TestRestartsChangeNothing(t *testing.T) {
 		var now int64
 		opts := on(vfs.NewMem())
 		opts.Clock, opts.Salt = func() time.Time { return time.UnixMilli(now) }, func([]byte) {}
-		l := must(Create(dir, policy(300), opts))(t)
+		l := must(Create(dir, policy(100, "window", 30), opts))(t)
 		defer func() { l.Close() }()
 		model := l.tip
 		for range rapid.IntRange(1, 25).Draw(t, "steps") {
 			if now += rapid.Int64Range(-20, 40).Draw(t, "clock"); rapid.IntRange(0, 5).Draw(t, "restart") == 0 {
 				must(0, l.Close())(t)
 				l = must(Open(dir, opts))(t)
+			}
+			if rapid.Bool().Draw(t, "flush") {
+				must(0, l.store.db.Flush())(t)
 			}
 			req := spend("", rapid.IntRange(0, 40).Draw(t, "amount"))
 			got := must(l.Submit(context.Background(), req))(t).Event
@@ -245,6 +248,7 @@ func TestRestartsChangeNothing(t *testing.T) {
 				t.Fatalf("Event %d differs from the bare reducer's", got.Action.Seq)
 			}
 		}
+		must(0, l.store.db.Compact(context.Background(), []byte{0}, []byte{0xff}, false))(t)
 		audit(t, l)
 	})
 }

@@ -30,6 +30,8 @@ const (
 	pageSize = 4 << 20
 	// flushAbove is as much write-ahead log as Close leaves for the next opening to replay.
 	flushAbove = 256 << 10
+	// maxPutOnce is more keys than a memtable holds.
+	maxPutOnce = 1 << 16
 	// cacheSize leaves room for the id index's filters after the memtables, which count against it.
 	cacheSize = 32 << 20
 )
@@ -40,6 +42,8 @@ type Store struct {
 	disk    *disk
 	head    kernel.Head
 	written int // bytes since it was opened
+	// putOnce holds recent keys of State that have been put just once since they were absent.
+	putOnce map[string]bool
 }
 
 // OpenToRead opens a stopped store without changing it. It fails with ErrLocked
@@ -77,7 +81,7 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 	// Most ids that are looked up are new.
 	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 
-	s := &Store{disk: d}
+	s := &Store{disk: d, putOnce: map[string]bool{}}
 	err := d.run(func() (err error) {
 		if s.db, err = pebble.Open(d.PathJoin(dir, dbDir), opts); err != nil {
 			return err
@@ -206,11 +210,7 @@ func (s *Store) append(group []*entry, digestKey []byte) error {
 			_ = b.Set([]byte(e.id), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
 		}
 		for _, c := range e.event.Changes {
-			if key := append([]byte{stateSpace}, c.Key...); c.Value.Exists() {
-				_ = b.Set(key, c.Value.Encode(), nil)
-			} else {
-				_ = b.Delete(key, nil)
-			}
+			s.change(b, c, e.before.Get(c.Key).Exists())
 		}
 	}
 	if s.head.Seq == 0 {
@@ -223,6 +223,28 @@ func (s *Store) append(group []*entry, digestKey []byte) error {
 	}
 	s.head, s.written = head, s.written+b.Len()
 	return nil
+}
+
+// change writes one change of State. Most keys, such as permits, are put once and
+// soon deleted. A single delete lets the two cancel out, where a plain one would
+// leave a tombstone for every later opening to step over.
+func (s *Store) change(b *pebble.Batch, c kernel.Change, existed bool) {
+	key, once := append([]byte{stateSpace}, c.Key...), s.putOnce[c.Key]
+	delete(s.putOnce, c.Key)
+	switch {
+	case c.Value.Exists():
+		_ = b.Set(key, c.Value.Encode(), nil)
+		if len(s.putOnce) == maxPutOnce {
+			clear(s.putOnce)
+		}
+		if !existed {
+			s.putOnce[c.Key] = true
+		}
+	case once:
+		_ = b.SingleDelete(key, nil)
+	default:
+		_ = b.Delete(key, nil)
+	}
 }
 
 // decided returns the Event that decided an id, or nil.
