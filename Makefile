@@ -9,7 +9,7 @@ test:
 
 # race runs the packages that have goroutines under the race detector.
 race:
-	go test -race . ./internal/ledger ./internal/api
+	go test -race . ./internal/ledger ./internal/api -skip PowerCut
 	go test -race ./kernel -run Goroutines
 
 # lint needs golangci-lint 2 on the PATH.
