@@ -68,6 +68,9 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 		}
 		// The new id follows from the Event, so a retry of the whole call meets it again.
 		d, err = k.propose(ctx, p, fmt.Sprintf("+%d", d.Seq))
+		if err != nil && p.ID != "" {
+			d.ID = p.ID // the one to retry with
+		}
 	}
 	if err = d.refusal(err); err != nil {
 		return d, err

@@ -123,7 +123,7 @@ func (k *Kernel) findPermit(ctx context.Context, receipt *kernel.Action) error {
 	}
 	receipt.Found = kernel.Map("permit", laws.PermitOf(&e))
 	if receipt.ID == "" && e.Action.Actor == receipt.Actor {
-		receipt.ID = fmt.Sprint("receipt:", seq)
+		receipt.ID = intake.ReceiptID(seq)
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ func judge(t *testing.T, policy, table string) {
 		"app/src/main.go": "", "app/src/util.go": "", "app/build/out.o": "", "app/certs/server.key": "key",
 		"app/.gitignore": ".env\ncerts/\n", "app/.git/HEAD": "ref: refs/heads/main\n", "app/.git/config": "[remote \"origin\"]\n\turl = https://github.com/o/r.git\n", "app/.claude/settings.json": "{}",
 		"app/node_modules/pkg/test.pem": "", "app/docs/keys": "-> ../../home/.ssh", "app/docs/later": "-> /etc/not-there-yet",
+		"app/cfg/.aws": "-> ../vault", "app/vault/credentials": "key", "app/web/[id]/.env": "", "app/web/[id]/page.tsx": "", "app/.en*": "",
 		"app/a-link": "-> certs", "kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
 	})
 	t.Setenv("HOME", top+"/home")
@@ -60,6 +61,7 @@ func TestOrdinaryDevelopmentPasses(t *testing.T) {
 		allow                 file.write /tmp/scratch.txt
 		allow                 file.delete src/util.go
 		allow                 file.delete docs/keys
+		allow                 file.delete web/[id]/page.tsx
 		allow                 net.fetch https://raw.githubusercontent.com/o/r/main/x
 		allow                 browser.navigate https://github.com/o/r
 		allow:download        browser.download https://github.com/o/r/archive/v1.tar.gz
@@ -91,6 +93,12 @@ func TestOneRuleHoldsHoweverAPathIsReached(t *testing.T) {
 		deny:protected_path   file.read **/*.k?y
 		deny:protected_path   file.read c*/./server.ke?
 		deny:protected_path   file.read {.env,x}
+		deny:protected_path   file.read .en*
+		deny:protected_path   file.read .en[[:alpha:]]
+		deny:protected_path   file.read web/[id]/.e*
+		deny:protected_path   file.read cfg/.aws/*
+		deny:protected_path   $ grep -R key cfg
+		deny:protected_path   $ TOKEN=prod.env git show HEAD:old/prod.env
 		deny:outside_scope    file.write {/etc/passwd,x}
 		deny:protected_path   file.read docs/keys/id_ed25519
 		deny:protected_path   file.write ~/.aws/config

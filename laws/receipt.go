@@ -40,8 +40,11 @@ func (r *resource) settle(h *kernel.Hearing) {
 	permit := h.State.Get(permitKey(seq))
 	open := permit.Exists()
 	if !open {
-		// It lapsed, was settled, or reserved nothing. What it did reserve stays charged.
-		permit = a.Found.Get("permit")
+		// What a lapsed permit reserved stays charged. One that is gone before its
+		// time was settled, and what it held may have been given back.
+		if permit = a.Found.Get("permit"); permit.Get("expires").Int() > a.Time {
+			permit = permit.With("holds", kernel.Value{})
+		}
 	}
 	switch {
 	case seq >= a.Seq:
@@ -78,13 +81,12 @@ func (r *resource) settle(h *kernel.Hearing) {
 
 // PermitOf returns what a receipt's findings say, under "permit", of the Event that it names.
 func PermitOf(e *kernel.Event) kernel.Value {
-	var holds kernel.Value
 	for _, c := range e.Changes {
 		if c.Key == permitKey(e.Action.Seq) {
-			holds = c.Value.Get("holds")
+			return c.Value
 		}
 	}
-	return kernel.Map("actor", e.Action.Actor, "holds", holds, "kind", e.Action.Kind)
+	return kernel.Map("actor", e.Action.Actor, "kind", e.Action.Kind)
 }
 
 func heldIn(permit kernel.Value, account string) (amount, until int64) {

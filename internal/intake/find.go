@@ -92,7 +92,7 @@ func (f *finder) file(op laws.Op, args kernel.Value) error {
 	if f.out.Target, err = f.named(r, op, name); err != nil {
 		return err
 	}
-	if f.out.Target.Info == nil && strings.ContainsAny(name, wildcards+"{") {
+	if strings.ContainsAny(name, wildcards+"{") {
 		return f.glob(r, op, name)
 	}
 	return nil
@@ -120,9 +120,8 @@ func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
 
 func (f *finder) addPath(op laws.Op, p paths.Path, tree string) {
 	clean := redact.Tokens
-	if p.Info == nil && !op.Changes() && f.holds(p.Real) {
-		// It may be a password that only looks like a path. There is nothing to
-		// read there, so hiding the name hides nothing from the Boundary Law.
+	if p.Info == nil && !op.Changes() && f.holds(p.Real) && f.unwatched(op, p) {
+		// It is a password that only looks like a path.
 		clean = func(name string) string { return path.Join("/", f.hide(unquote(redact.Tokens(name)))) }
 	}
 	var via []string
@@ -131,6 +130,17 @@ func (f *finder) addPath(op laws.Op, p paths.Path, tree string) {
 	}
 	f.paths = append(f.paths, kernel.Map(
 		"op", string(op), "path", clean(p.Real), "tree", kernel.When(tree != "", tree), "via", kernel.When(via != nil, via)))
+}
+
+// unwatched reports whether no rule objects to a path, so that hiding its name hides nothing from a Law.
+func (f *finder) unwatched(op laws.Op, p paths.Path) bool {
+	watch, fault := f.watch()
+	if fault != nil {
+		return false
+	}
+	f.visited++
+	rule, _ := watch(laws.Access{Op: op, Path: p.Real, Via: p.Via}, true)
+	return rule == ""
 }
 
 func (f *finder) addHost(host string, send bool) {

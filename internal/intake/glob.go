@@ -3,8 +3,10 @@ package intake
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"mvdan.cc/sh/v3/expand"
@@ -35,7 +37,7 @@ func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
 		switch {
 		case err != nil:
 		case strings.ContainsAny(text, wildcards):
-			err = f.matches(r, op, text)
+			err = errors.Join(f.matches(r, op, text), f.matchesBelow(r, op, text))
 		case text != name && text != "":
 			_, err = f.named(r, op, text)
 		}
@@ -46,9 +48,22 @@ func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
 	return nil
 }
 
+// matchesBelow covers a name such as app/[id]/*.go, whose wildcards are in part a real directory's name.
+func (f *finder) matchesBelow(r paths.Resolver, op laws.Op, name string) error {
+	for end := strings.LastIndexByte(name, '/'); end > 0 && strings.ContainsAny(name[:end], wildcards); end = strings.LastIndexByte(name[:end], '/') {
+		if dir, err := r.Resolve(name[:end]); err == nil && dir.Info != nil && strings.ContainsAny(name[end:], wildcards) {
+			return f.matches(paths.Resolver{Dir: dir.Real}, op, "."+name[end:])
+		}
+	}
+	return nil
+}
+
+// class is a bracket with a named class in it, which is taken for any character.
+var class = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[[^\[\]/]*(?:\[:\w+:\][^\[\]/]*)+\]`) })
+
 // matches searches for what a name with wildcards, and no alternatives, stands for.
 func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
-	base, pattern := doublestar.SplitPattern(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(name))
+	base, pattern := doublestar.SplitPattern(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(class().ReplaceAllString(name, "?")))
 	parts := slices.DeleteFunc(strings.Split(pattern, "/"), func(part string) bool { return part == "" || part == "." })
 	switch pattern = strings.Join(parts, "/"); {
 	case !doublestar.ValidatePattern(pattern):
@@ -71,7 +86,9 @@ func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
 		if dir {
 			return !unbounded && strings.Count(rel, "/") >= len(parts)-1
 		}
+		f.visited += len(pattern) * len(rel) / 256 // what a match may cost
 		return !doublestar.MatchUnvalidated(pattern, rel)
 	}}
-	return f.search(op, top, tree, op == laws.Delete)
+	// Deleting by wildcard is deleting a tree, unless the name is just a file's.
+	return f.search(op, top, tree, op == laws.Delete && f.out.Target.Info == nil)
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"sync"
 	"time"
 
@@ -119,6 +120,9 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 
 	kind, known := in.kinds[p.Kind]
 	if !known {
+		if strings.HasPrefix(p.ID, receiptPrefix) {
+			return Prepared{}, errReceiptID
+		}
 		// The kernel will deny it. Nothing says which arguments are secret, so none is kept.
 		text, err := json.Marshal(p.Args, json.Deterministic(true))
 		if err != nil {
@@ -132,6 +136,9 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 		return Prepared{}, err
 	}
 	out.Fingerprint = fingerprint(p, args)
+	if strings.HasPrefix(p.ID, receiptPrefix) && (p.Kind != laws.ReceiptKind || p.ID != ReceiptID(args.Get("permit").Int())) {
+		return Prepared{}, errReceiptID
+	}
 	f := finder{Intake: in, ctx: ctx, out: &out}
 	out.Action.Args = f.redactArgs(args)
 	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
@@ -140,6 +147,14 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 	// A search that was cut short has found only part of the truth.
 	return out, ctx.Err()
 }
+
+const receiptPrefix = "receipt:"
+
+// An action that took a receipt's id would keep that receipt from being recorded.
+var errReceiptID = errors.New("an id that begins with " + receiptPrefix + " is kept for the receipt of that permit")
+
+// ReceiptID is the id of a permit's receipt, unless the receipt is given another.
+func ReceiptID(permit int64) string { return fmt.Sprint(receiptPrefix, permit) }
 
 func fingerprint(p Proposal, args kernel.Value) [sha256.Size]byte {
 	return sha256.Sum256(kernel.Map("actor", p.Actor, "args", args, "kind", p.Kind).Encode())

@@ -8,8 +8,12 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// shortestSecret keeps a "secret" such as 1 from blotting out every word that holds it.
-const shortestSecret = 4
+const (
+	// shortestSecret keeps a "secret" such as 1 from blotting out every word that holds it.
+	shortestSecret = 4
+	// maxCleaned bounds the work when many hazards each quote one long statement.
+	maxCleaned = 4 * MaxText
+)
 
 // secrets are those found in one proposal's arguments. Findings repeat pieces
 // of the arguments without the surroundings that gave a secret away.
@@ -17,6 +21,7 @@ type secrets struct {
 	whole map[string]bool // unquoted
 	// all replaces every secret, and words only those that are a single word.
 	all, words *strings.Replacer
+	cleaned    int // bytes of code
 }
 
 // unquote brings a secret as it was typed and as the shell passes it on to one spelling.
@@ -76,6 +81,9 @@ func (s *secrets) holds(word string) bool {
 // cleanCode redacts a piece of the command. Calling a whole statement a secret
 // elsewhere does not hide it here.
 func (s *secrets) cleanCode(code string) string {
+	if s.cleaned += len(code); s.cleaned > maxCleaned {
+		return "…"
+	}
 	if code, _ = redact.Command(code); s.words != nil {
 		code = s.words.Replace(code)
 	}

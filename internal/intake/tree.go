@@ -25,7 +25,7 @@ const (
 
 // access records an operation, and for a tree whatever in it the policy watches.
 //
-// This search is the one use that intake makes of policy. A tree's listing is
+// This is where intake uses the policy. A tree's listing is
 // too large to keep, so only an entry for each rule that objects is recorded,
 // with the digest of the policy that was used.
 func (f *finder) access(op laws.Op, top paths.Path, tree *shell.Tree) error {
@@ -53,12 +53,12 @@ func (f *finder) search(op laws.Op, top paths.Path, tree *shell.Tree, whole bool
 	case denied:
 	case tree.Names != nil:
 		for _, name := range tree.Names {
-			s.named(top.Real, name)
+			s.named(top, name)
 		}
 	case tree.From != "":
-		s.walk(tree.From, "", func(rel string, _ paths.Path) { s.named(top.Real, rel) })
+		s.walk(paths.Path{Real: tree.From}, "", func(rel string, _ paths.Path) { s.named(top, rel) })
 	default:
-		s.walk(top.Real, "", func(_ string, entry paths.Path) { s.consider(entry) })
+		s.walk(top, "", func(_ string, entry paths.Path) { s.consider(entry) })
 	}
 	switch {
 	case s.partial, denied && whole:
@@ -94,25 +94,26 @@ func (s *search) spend(entries int) bool {
 }
 
 // walk visits the entries below a real directory, which is at rel in the tree.
-func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path)) {
-	s.walking[dir] = true
-	defer delete(s.walking, dir)
-	entries, err := os.ReadDir(dir)
+func (s *search) walk(dir paths.Path, rel string, visit func(rel string, entry paths.Path)) {
+	s.walking[dir.Real] = true
+	defer delete(s.walking, dir.Real)
+	entries, err := os.ReadDir(dir.Real)
 	if err != nil && !unreachable(err) {
 		s.partial = true
 	}
 	for _, e := range entries {
-		if !s.spend(1) {
+		if !s.spend(1 + len(dir.Via)) {
 			return
 		}
 		name, isDir := path.Join(rel, e.Name()), e.IsDir()
-		entry := paths.Path{Real: path.Join(dir, e.Name())}
+		entry := paths.Path{Real: path.Join(dir.Real, e.Name())}
 		if e.Type()&fs.ModeSymlink != 0 && s.tree.Follow {
 			if entry, err = (paths.Resolver{}).Resolve(entry.Real); err != nil {
 				continue // a loop, which leads nowhere
 			}
 			isDir = entry.Info != nil && entry.Info.IsDir()
 		}
+		entry.Via = append(entry.Via, below(dir.Via, e.Name())...)
 		if s.tree.Skip != nil && s.tree.Skip(name, isDir) {
 			continue
 		}
@@ -121,7 +122,7 @@ func (s *search) walk(dir, rel string, visit func(rel string, entry paths.Path))
 			visit(name, entry)
 		}
 		if isDir && !s.walking[entry.Real] {
-			s.walk(entry.Real, name, visit)
+			s.walk(entry, name, visit)
 		}
 	}
 }
@@ -132,16 +133,25 @@ func unreachable(err error) bool {
 }
 
 // named considers an entry that need not exist yet, and may lie behind links that do.
-func (s *search) named(top, name string) {
+func (s *search) named(top paths.Path, name string) {
 	if !s.spend(1 + strings.Count(name, "/")) {
 		return
 	}
-	entry, err := resolve(paths.Resolver{Dir: top}, s.op, name)
+	entry, err := resolve(paths.Resolver{Dir: top.Real}, s.op, name)
 	if err != nil {
 		s.partial = true
 		return
 	}
+	entry.Via = append(entry.Via, below(top.Via, name)...)
 	s.consider(entry)
+}
+
+// below returns an entry's name under each of its directory's other names.
+func below(dirs []string, name string) (names []string) {
+	for _, dir := range dirs {
+		names = append(names, path.Join(dir, name))
+	}
+	return names
 }
 
 func (s *search) consider(entry paths.Path) {

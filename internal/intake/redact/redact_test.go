@@ -47,19 +47,44 @@ func TestLabelledSecrets(t *testing.T) {
 
 func TestASecretInACommandIsOneWord(t *testing.T) {
 	for command, want := range map[string]string{
-		`tool --password='a'"bcd"ef next`:             `tool --password='[redacted] next`,
-		`tool --token "ab\"cd" next`:                  `tool --token "[redacted]" next`,
-		`curl -H "Cookie: a=\"bc\"; d=ef" x`:          `curl -H "Cookie: [redacted]" x`,
-		`curl -H "X-Api-Key: abcd" -H "Accept: text"`: `curl -H "X-Api-Key: [redacted]" -H "Accept: text"`,
-		`git clone https://u:ab/cd@example.com/r`:     `git clone https://u:[redacted]@example.com/r`,
-		`: cookie: ; git push --force`:                `: cookie: ; git push --force`,
-		`echo "password='"; rm x; echo "'"`:           `echo "password='[redacted]; rm x; echo "'"`,
-		`PASSWORD=abcd 'unterminated`:                 `PASSWORD=[redacted] 'unterminated`,
+		"tool --password \\\n  abcd next":                  "tool --password \\\n  [redacted] next",
+		`tool '--password' 'abcd' next`:                    `tool '--password' '[redacted]' next`,
+		`tool --password=""abcd next`:                      `tool --password=""[redacted] next`,
+		"tool --password 'ab\ncd' next":                    `tool --password '[redacted]' next`,
+		`export TOKEN="abcd$(date)"; PASSWORD=ab\ cd make`: `export TOKEN="[redacted]$(date)"; PASSWORD=[redacted] make`,
+		`curl -H "Authorization: Bearer "abcd x`:           `curl -H "Authorization: [redacted] "[redacted] x`,
+		`sh -c 'cd x && TOKEN=abcd make all'`:              `sh -c 'cd x && TOKEN=[redacted] make all'`,
+		`sh -c 'TOKEN=abcd make all'`:                      `sh -c 'TOKEN=[redacted] make all'`,
+		`tool --password='a'"bcd"ef next`:                  `tool --password='[redacted] next`,
+		`tool --token "ab\"cd" next`:                       `tool --token "[redacted]" next`,
+		`curl -H "Cookie: a=\"bc\"; d=ef" x`:               `curl -H "Cookie: [redacted]" x`,
+		`curl -H "X-Api-Key: abcd" -H "Accept: text"`:      `curl -H "X-Api-Key: [redacted]" -H "Accept: text"`,
+		`git clone https://u:ab/cd@example.com/r`:          `git clone https://u:[redacted]@example.com/r`,
+		`: cookie: ; git push --force`:                     `: cookie: ; git push --force`,
+		`echo "password='"; rm x; echo "'"`:                `echo "password='[redacted]; rm x; echo "'"`,
+		`PASSWORD=abcd 'unterminated`:                      `PASSWORD=[redacted] 'unterminated`,
 	} {
 		if got, _ := Command(command); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
+}
+
+func TestSecretsAreNoLargerThanTheirCommand(t *testing.T) {
+	command := "echo " + strings.Repeat("'token=a'", 5000)
+	_, secrets := Command(command)
+	if size := len(strings.Join(secrets, "")); size > 3*len(command) {
+		t.Errorf("%d bytes of secrets in %d", size, len(command))
+	}
+}
+
+func FuzzCommand(f *testing.F) {
+	f.Add("TOKEN=a\\ b frob --password $'x'\"y$(z)\" `echo \\`token=c\\`` <<E\nsecret: d\nE")
+	f.Fuzz(func(t *testing.T, command string) {
+		if clean, secrets := Command(command); (clean == command) && secrets != nil && !strings.Contains(command, Mark) {
+			t.Fatalf("%q were found, and not taken out", secrets)
+		}
+	})
 }
 
 func TestOrdinaryTextAndCodeStay(t *testing.T) {
