@@ -11,7 +11,6 @@ import (
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/internal/intake/shell"
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/laws"
 )
 
 // longestWord is as much of a word or a hazard's detail as is recorded. The
@@ -38,7 +37,7 @@ func (f *finder) command(args kernel.Value) error {
 	}
 	f.extra = append(f.extra, "commands", commands, "cwd", redact.Tokens(r.Dir), "scripts", digestScripts(report.Commands))
 	for _, a := range report.Accesses {
-		if err := f.access(laws.Op(a.Op), a.Path, a.Tree); err != nil {
+		if err := f.access(a.Op, a.Path, a.Tree); err != nil {
 			return err
 		}
 	}

@@ -2,7 +2,10 @@
 // It knows no policy: it reports effects, and Vigil judges them.
 package shell
 
-import "github.com/agentvector/agentvector/internal/intake/paths"
+import (
+	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/laws"
+)
 
 // Env is what is known of the shell that will run the command. Every other
 // variable is unknown.
@@ -66,14 +69,14 @@ const (
 )
 
 // Op is what is done to a path.
-type Op string
+type Op = laws.Op
 
-// The operations. List looks at names and metadata, never at content.
+// The operations.
 const (
-	List   Op = "list"
-	Read   Op = "read"
-	Write  Op = "write"
-	Delete Op = "delete"
+	List   = laws.List
+	Read   = laws.Read
+	Write  = laws.Write
+	Delete = laws.Delete
 )
 
 // Access is one operation on one path.
