@@ -117,7 +117,7 @@ func CompileBoundary(section kernel.Value) (*Bounds, *kernel.Fault) {
 		{"write", &b.write, pattern.Exact},
 		{"delete", &b.delete, pattern.Exact},
 		{"protect", &b.protect, pattern.Fold},
-		{"secrets", new(*pattern.Paths), pattern.Fold}, // only to find its faults,
+		{"secrets", new(*pattern.Paths), pattern.Fold}, // only to find its faults
 		{"not_secrets", &b.notSecrets, pattern.Exact},
 		{"read_only", &b.readOnly, pattern.Fold},
 	} {

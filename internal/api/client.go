@@ -2,7 +2,6 @@ package api
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,13 +19,6 @@ import (
 var errGone = errors.New("the process that held the store has gone")
 
 var errSilent = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
-
-func silence(ctx context.Context) error {
-	if cause := context.Cause(ctx); errors.Is(cause, errSilent) {
-		return cause
-	}
-	return nil
-}
 
 // client is a ledger that another process holds.
 type client struct{ transport *http.Transport }
@@ -65,8 +57,10 @@ func (c *client) call(ctx context.Context, path string, in, out any) error {
 		body, err = io.ReadAll(resp.Body)
 	}
 	switch f := new(failure); {
+	case err != nil && errors.Is(context.Cause(ctx), errSilent):
+		return errSilent
 	case err != nil && ctx.Err() != nil:
-		return cmp.Or(silence(ctx), ctx.Err())
+		return ctx.Err()
 	case err != nil:
 		return fmt.Errorf("%w: %w", errGone, err)
 	case resp.StatusCode == http.StatusOK:

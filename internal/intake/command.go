@@ -70,13 +70,13 @@ func (f *finder) program(c shell.Command) kernel.Value {
 // withheld. A rule takes a withheld word for any, or else naming a word as a
 // secret (TOKEN=apply terraform apply) would hide it from the rule.
 func (f *finder) word(w shell.Word, program bool) kernel.Value {
-	text, _ := redact.Text(w.Text)
 	switch {
 	case w.Unknown:
 		return kernel.Of(false)
 	case !program && f.holds(w.Text):
 		return kernel.Of(true)
 	}
+	text, _ := redact.Text(w.Text)
 	return kernel.Of(clip(text))
 }
 

@@ -59,7 +59,7 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
 	r := paths.Resolver{Dir: f.workspace}
 	if cwd := args.Get("cwd").Text(); cwd != "" {
-		name, err := expandHome(cwd)
+		name, err := paths.Expand(cwd)
 		if err != nil {
 			return r, fmt.Errorf("cwd: %w", err)
 		}
@@ -72,20 +72,13 @@ func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
 	return r, nil
 }
 
-func expandHome(name string) (string, error) {
-	if !strings.HasPrefix(name, "~") {
-		return name, nil
-	}
-	return paths.Expand(name, paths.Home())
-}
-
 // file finds the effects of an operation on the argument "path".
 func (f *finder) file(op laws.Op, args kernel.Value) error {
 	r, err := f.resolver(args)
 	if err != nil {
 		return err
 	}
-	name, err := expandHome(args.Get("path").Text())
+	name, err := paths.Expand(args.Get("path").Text())
 	if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
 		if count++; err != nil || count > maxAlternatives {
 			return fmt.Errorf("the path's braces give more than %d names", maxAlternatives)
 		}
-		text, err := expandHome(alternative.Lit())
+		text, err := paths.Expand(alternative.Lit())
 		switch {
 		case err != nil:
 		case strings.ContainsAny(text, wildcards):

@@ -118,11 +118,18 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 		out.Action.Principal = kernel.Principal{Name: cmp.Or(p.Principal.Name, p.Actor), Roles: p.Principal.Roles}
 	}
 
+	var args kernel.Value
 	kind, known := in.kinds[p.Kind]
-	if !known {
-		if strings.HasPrefix(p.ID, receiptPrefix) {
-			return Prepared{}, errReceiptID
+	if known {
+		if args, err = readArgs(p.Args, &kind); err != nil {
+			return Prepared{}, err
 		}
+	}
+	// An action that took a receipt's id would keep that receipt from being recorded.
+	if strings.HasPrefix(p.ID, receiptPrefix) && (p.Kind != laws.ReceiptKind || p.ID != ReceiptID(args.Get("permit").Int())) {
+		return Prepared{}, fmt.Errorf("an id that begins with %s is kept for the receipt of that permit", receiptPrefix)
+	}
+	if !known {
 		// The kernel will deny it. Nothing says which arguments are secret, so none is kept.
 		text, err := json.Marshal(p.Args, json.Deterministic(true))
 		if err != nil {
@@ -131,14 +138,7 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 		out.Fingerprint = fingerprint(p, kernel.Of(string(text)))
 		return out, nil
 	}
-	args, err := readArgs(p.Args, &kind)
-	if err != nil {
-		return Prepared{}, err
-	}
 	out.Fingerprint = fingerprint(p, args)
-	if strings.HasPrefix(p.ID, receiptPrefix) && (p.Kind != laws.ReceiptKind || p.ID != ReceiptID(args.Get("permit").Int())) {
-		return Prepared{}, errReceiptID
-	}
 	f := finder{Intake: in, ctx: ctx, out: &out}
 	out.Action.Args = f.redactArgs(args)
 	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
@@ -149,9 +149,6 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 }
 
 const receiptPrefix = "receipt:"
-
-// An action that took a receipt's id would keep that receipt from being recorded.
-var errReceiptID = errors.New("an id that begins with " + receiptPrefix + " is kept for the receipt of that permit")
 
 // ReceiptID is the id of a permit's receipt, unless the receipt is given another.
 func ReceiptID(permit int64) string { return fmt.Sprint(receiptPrefix, permit) }

@@ -93,44 +93,42 @@ func (l *Ledger) use(ctx context.Context, call func() error) error {
 
 // Submit decides a Request and waits until the decision is durable.
 func (l *Ledger) Submit(ctx context.Context, req Request) (answer Answer, err error) {
-	a := &req.Action
-	l.digest(a, req.Fingerprint)
-	l.opts.Salt(a.Salt[:])
 	err = l.use(ctx, func() error {
-		if err := l.identify(a, req.Token); err != nil {
-			return fmt.Errorf("%w: %w", ErrInvalid, err)
-		}
-		e := &entry{id: idKey(a.Principal.Name, a.ID), policy: req.Policy}
-		e.event.Action = *a
-		if err := l.ids.claim(ctx, e.id, l.store.disk); err != nil {
-			return Unknown(a.ID, err)
-		}
-		earlier, err := l.earlier(&req, e.id)
-		var g *group
-		if earlier == nil && err == nil {
-			g, err = l.enqueue(e)
-		}
-		if g == nil {
-			l.ids.release(e.id)
-			answer = earlier.answer(true)
-			return err
-		}
-		if err := l.wait(ctx, g); err != nil {
-			return Unknown(a.ID, err)
-		}
-		if e.refused == nil {
-			answer = e.answer(false)
-		}
-		return e.refused
+		answer, err = l.submit(ctx, &req)
+		return err
 	})
 	return answer, err
 }
 
-func (e *entry) answer(duplicate bool) Answer {
-	if e == nil {
-		return Answer{}
+func (l *Ledger) submit(ctx context.Context, req *Request) (Answer, error) {
+	a := &req.Action
+	if err := l.identify(a, req.Token); err != nil {
+		return Answer{}, fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-	return Answer{e.event, e.record, duplicate}
+	l.digest(a, req.Fingerprint)
+	l.opts.Salt(a.Salt[:])
+	e := &entry{id: idKey(a.Principal.Name, a.ID), policy: req.Policy, event: kernel.Event{Action: *a}}
+
+	if err := l.ids.claim(ctx, e.id, l.store.disk); err != nil {
+		return Answer{}, Unknown(a.ID, err)
+	}
+	if answer, err := l.earlier(req, e.id); answer.Duplicate || err != nil {
+		l.ids.release(e.id)
+		return answer, err
+	}
+	g, err := l.enqueue(e)
+	if err != nil {
+		l.ids.release(e.id)
+		return Answer{}, err
+	}
+	// From here the committer releases the id, whether or not this caller stays.
+	if err := l.wait(ctx, g); err != nil {
+		return Answer{}, Unknown(a.ID, err)
+	}
+	if e.refused != nil {
+		return Answer{}, e.refused
+	}
+	return Answer{Event: e.event, Record: e.record}, nil
 }
 
 // digest keys the fingerprint, so that a stored digest is no help in guessing a secret.
@@ -145,16 +143,19 @@ func (l *Ledger) digest(a *kernel.Action, fingerprint [sha256.Size]byte) {
 	copy(a.Digest[:], mac.Sum(fingerprint[:0]))
 }
 
-// earlier returns the Event that already decided the Request's id, if any.
-func (l *Ledger) earlier(req *Request, id string) (*entry, error) {
+// earlier returns the Answer that the Request's id already has, if any.
+func (l *Ledger) earlier(req *Request, id string) (Answer, error) {
 	if id == "" || req.Fresh {
-		return nil, nil
+		return Answer{}, nil
 	}
 	e, err := l.store.decided(id)
-	if e != nil && e.event.Action.Digest != req.Action.Digest {
-		return nil, fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, e.event.Action.Seq)
+	if e == nil {
+		return Answer{}, err
 	}
-	return e, err
+	if e.event.Action.Digest != req.Action.Digest {
+		return Answer{}, fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, e.event.Action.Seq)
+	}
+	return Answer{Event: e.event, Record: e.record, Duplicate: true}, nil
 }
 
 // Failed is closed when the store fails.

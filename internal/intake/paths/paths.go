@@ -40,15 +40,16 @@ type Resolver struct {
 	Pending func(at string) (target string, ok bool)
 }
 
-// Expand replaces a leading "~" with home, for names that no shell will see.
-func Expand(name, home string) (string, error) {
+// Expand replaces a leading "~" with the home directory, for names that no shell will see.
+func Expand(name string) (string, error) {
 	if !strings.HasPrefix(name, "~") {
 		return name, nil
 	}
 	if name != "~" && name[1] != '/' {
 		return "", fmt.Errorf("%q may mean a user's home or a file: write the absolute path, or begin with ./", name)
 	}
-	if !path.IsAbs(home) {
+	home := Home()
+	if home == "" {
 		return "", fmt.Errorf("%q needs a home directory: set HOME", name)
 	}
 	return home + name[1:], nil

@@ -68,7 +68,7 @@ func realDir(name, from string) (string, error) {
 	if strings.HasPrefix(name, "$") {
 		return "", fmt.Errorf("%q begins with a variable other than $HOME", name)
 	}
-	name, err := paths.Expand(name, paths.Home())
+	name, err := paths.Expand(name)
 	if err != nil {
 		return "", err
 	}
