@@ -2,6 +2,7 @@ package agentvector_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -102,6 +103,28 @@ func TestDoRecordsAReceiptHoweverTheEffectEnds(t *testing.T) {
 	}
 	if diff := cmp.Diff([]string{`{"outcome":"failed","permit":2,"used":{"tokens":1}}`, `{"outcome":"failed","permit":4}`}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestADecisionSharesNoRolesWithTheNext(t *testing.T) {
+	k := inMemory(t, "", nil)
+	must(k.Propose(t.Context(), call("", 1))).Action.Principal.Roles[0] = "steward"
+	if d := must(k.Propose(t.Context(), av.Proposal{Actor: "a", Kind: "authority.halt"})); d.Code != "kernel.needs_role" {
+		t.Errorf("an agent got %s", d.Code)
+	}
+}
+
+func TestAProposalIsReadFromJSONStrictly(t *testing.T) {
+	var p av.Proposal
+	check(t, json.Unmarshal([]byte(`{"actor":"a","kind":"model.call","args":{"tokens":7}}`), &p))
+	k := inMemory(t, budgeted, nil)
+	if d := must(k.Propose(t.Context(), p)); !d.Allowed() || spent(t, k) != 7 {
+		t.Errorf("got %s, with %d spent", d.Code, spent(t, k))
+	}
+	for _, text := range []string{`{"actor":"a","actor":"b"}`, `{"Actor":"a"}`} {
+		if json.Unmarshal([]byte(text), &p) == nil {
+			t.Errorf("%s was read", text)
+		}
 	}
 }
 

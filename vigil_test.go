@@ -20,7 +20,7 @@ func judge(t *testing.T, policy, table string) {
 		"app/.gitignore": ".env\ncerts/\n", "app/.git/HEAD": "ref: refs/heads/main\n", "app/.git/config": "[remote \"origin\"]\n\turl = https://github.com/o/r.git\n", "app/.claude/settings.json": "{}",
 		"app/node_modules/pkg/test.pem": "", "app/docs/keys": "-> ../../home/.ssh", "app/docs/later": "-> /etc/not-there-yet",
 		"app/cfg/.aws": "-> ../vault", "app/vault/credentials": "key", "app/web/[id]/.env": "", "app/web/[id]/page.tsx": "", "app/.en*": "",
-		"app/a-link": "-> certs", "kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
+		"app/buil?": "", "app/a-link": "-> certs", "kit/.git/hooks/pre-commit": "", "kit/tool.sh": "",
 	})
 	t.Setenv("HOME", top+"/home")
 	t.Setenv("XDG_STATE_HOME", "")
@@ -149,6 +149,7 @@ func TestWhatWaitsForASteward(t *testing.T) {
 		escalate:destroy           $ git push --force origin main
 		escalate:destroy           $ git reset --hard HEAD~1
 		escalate:delete_tree       file.delete build
+		escalate:delete_tree       file.delete buil?
 		escalate:plant             file.write .git/hooks/pre-commit
 		escalate:plant             $ echo x >> .git/config
 		escalate:plant             $ cp -r ../kit/. .

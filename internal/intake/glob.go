@@ -3,6 +3,7 @@ package intake
 import (
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/shell"
 	"github.com/agentvector/agentvector/laws"
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 const (
@@ -63,14 +65,14 @@ var class = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[
 
 // matches searches for what a name with wildcards, and no alternatives, stands for.
 func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
-	base, pattern := doublestar.SplitPattern(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(class().ReplaceAllString(name, "?")))
-	parts := slices.DeleteFunc(strings.Split(pattern, "/"), func(part string) bool { return part == "" || part == "." })
-	switch pattern = strings.Join(parts, "/"); {
-	case !doublestar.ValidatePattern(pattern):
+	base, glob := doublestar.SplitPattern(strings.NewReplacer("{", `\{`, "}", `\}`).Replace(class().ReplaceAllString(name, "?")))
+	parts := slices.DeleteFunc(strings.Split(glob, "/"), func(part string) bool { return part == "" || part == "." })
+	switch glob = strings.Join(parts, "/"); {
+	case !doublestar.ValidatePattern(glob):
 		return nil // then it is only a name
 	case slices.Contains(parts, ".."):
 		return errors.New("the path has .. after a wildcard; write it without")
-	case strings.Count(pattern, "**") > maxStars:
+	case strings.Count(glob, "**") > maxStars:
 		return fmt.Errorf("the path has more than %d of **", maxStars)
 	}
 	top, err := r.Resolve(base)
@@ -79,16 +81,26 @@ func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
 	}
 	// Deleting a directory that matches deletes what it holds.
 	if op == laws.Delete {
-		pattern += "/**"
+		glob += "/**"
 	}
-	unbounded := strings.Contains(pattern, "**")
+	unbounded := strings.Contains(glob, "**")
+	literal, others := f.out.Target, false
 	tree := &shell.Tree{Follow: op != laws.Delete, Skip: func(rel string, dir bool) bool {
 		if dir {
 			return !unbounded && strings.Count(rel, "/") >= len(parts)-1
 		}
-		f.visited += len(pattern) * len(rel) / 256 // what a match may cost
-		return !doublestar.MatchUnvalidated(pattern, rel)
+		f.visited += len(glob) * len(rel) / 256 // what a match may cost
+		matched := doublestar.MatchUnvalidated(glob, rel)
+		others = others || matched && !pattern.Within(path.Join(top.Real, rel), literal.Path)
+		return !matched
 	}}
-	// Deleting by wildcard is deleting a tree, unless the name is just a file's.
-	return f.search(op, top, tree, op == laws.Delete && f.out.Target.Info == nil)
+	// Deleting by wildcard is deleting a tree, unless the name is a file's and matches nothing else.
+	whole := op == laws.Delete && literal.Info == nil
+	if err := f.search(op, top, tree, whole); err != nil {
+		return err
+	}
+	if op == laws.Delete && !whole && others {
+		f.addPath(op, top, "searched")
+	}
+	return nil
 }

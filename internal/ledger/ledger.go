@@ -178,12 +178,10 @@ func (l *Ledger) identify(a *kernel.Action, token string) error {
 			return errors.New("the token is not one of this store's")
 		}
 	case a.Principal.Name == "":
-		a.Principal = kernel.Principal{Name: a.Actor, Roles: agentRoles}
+		a.Principal = kernel.Principal{Name: a.Actor, Roles: []string{kernel.Agent}}
 	}
 	return nil
 }
-
-var agentRoles = []string{kernel.Agent}
 
 // now never runs backwards, or setting the clock back would reopen what has expired.
 func (l *Ledger) now(head kernel.Head) int64 { return max(l.opts.Clock().UnixMilli(), head.Time) }

@@ -243,7 +243,7 @@ func TestRestartsChangeNothing(t *testing.T) {
 			got := must(l.Submit(context.Background(), req))(t).Event
 			a := req.Action
 			a.Seq = model.head.Seq + 1
-			a.Time, a.Digest, a.Principal = max(now, model.head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: agentRoles}
+			a.Time, a.Digest, a.Principal = max(now, model.head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: []string{kernel.Agent}}
 			if model.advance(a, new(entry)).event.Hash != got.Hash {
 				t.Fatalf("Event %d differs from the bare reducer's", got.Action.Seq)
 			}
