@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // access records an operation on whatever a word names, and returns the places reached.
@@ -55,7 +56,7 @@ func (sh shell) reach(op Op, name string, tree *Tree) []paths.Path {
 // to deny. From above the working or the temporary directory it may lead anywhere.
 func (sh shell) reachBelow(op Op, dir string) {
 	for _, p := range sh.place(List, dir, nil, true) {
-		if (op == Write || op == Delete) && !within(sh.env.Dir, p.Real) && !within(sh.env.Temp, p.Real) {
+		if (op == Write || op == Delete) && !pattern.Within(sh.env.Dir, p.Real) && !pattern.Within(sh.env.Temp, p.Real) {
 			sh.place(op, p.Real+"/*", nil, false)
 		}
 	}
@@ -106,7 +107,7 @@ func (sh shell) throughNewLinks(op Op, dir string, tree Tree) {
 	tree.Skip = nil
 	for _, at := range slices.Sorted(maps.Keys(sh.links)) {
 		key := "through" + string(op) + at + sh.invocation
-		if within(at, dir) && sh.spendOn(key) && sh.memo[key] == "" {
+		if pattern.Within(at, dir) && sh.spendOn(key) && sh.memo[key] == "" {
 			sh.memo[key] = at
 			sh.place(op, at, &tree, true)
 		}
@@ -210,7 +211,7 @@ func (sh shell) authored(at string) bool {
 	inTemp := func(at string) bool {
 		return strings.HasPrefix(at, "/tmp/") || sh.env.Temp != "" && strings.HasPrefix(at, sh.env.Temp+"/")
 	}
-	if !inTemp(at) || within(at, sh.env.Dir) || len(sh.copies[at]) > 0 {
+	if !inTemp(at) || pattern.Within(at, sh.env.Dir) || len(sh.copies[at]) > 0 {
 		return false
 	}
 	if file := sh.made[at]; file != nil && (file.certain || file.replaced && !slices.ContainsFunc(file.texts, wild)) {

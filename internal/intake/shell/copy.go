@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentvector/agentvector/internal/intake/paths"
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // placement is one source of a copy, a move or a link, and the name that it gets.
@@ -177,7 +178,7 @@ func (c *call) putAt(p placement, sources []paths.Path) {
 			c.carryNewFiles(source.Real, p.dest)
 		}
 		for _, dest := range dests {
-			if !within(dest.Real, source.Real) && c.spend(len(c.copies[dest.Real])) && !slices.Contains(c.copies[dest.Real], source.Real) {
+			if !pattern.Within(dest.Real, source.Real) && c.spend(len(c.copies[dest.Real])) && !slices.Contains(c.copies[dest.Real], source.Real) {
 				c.copies[dest.Real] = append(c.copies[dest.Real], source.Real)
 			}
 		}

@@ -252,11 +252,6 @@ func (a *analysis) homeOf(name string) string {
 	return anything
 }
 
-// within reports whether a real path is dir or lies below it.
-func within(at, dir string) bool {
-	return at == dir || strings.HasPrefix(at, strings.TrimSuffix(dir, "/")+"/")
-}
-
 // withEntry copies a map with one entry changed.
 func withEntry[V any](m map[string]V, key string, value V) map[string]V {
 	changed := make(map[string]V, len(m)+1)

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // revision is an operand of Git: a commit, a pathspec, or commit:path.
@@ -263,7 +265,7 @@ func (c *call) gitDiff() {
 	repo := c.repository()
 	outside := c.has("--no-index") || len(c.operands) == 2 && (repo.dir == "" || slices.ContainsFunc(c.operands, func(word string) bool {
 		found, _ := c.resolve(word, true)
-		return len(found) > 0 && !within(found[0].Real, repo.top)
+		return len(found) > 0 && !pattern.Within(found[0].Real, repo.top)
 	}))
 	for _, word := range c.operands {
 		if outside && c.exists(word) {

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // newEnv makes a workspace, a home and a temporary folder, side by side with a
@@ -61,7 +63,7 @@ func analyze(t testing.TB, command string, env Env) Report {
 // a Tree, "runs .", "get host", "send host", and the name of each hazard.
 func effects(report Report, env Env) []string {
 	show := func(at string) string {
-		if rel, err := filepath.Rel(env.Dir, at); err == nil && within(at, filepath.Dir(env.Dir)) {
+		if rel, err := filepath.Rel(env.Dir, at); err == nil && pattern.Within(at, filepath.Dir(env.Dir)) {
 			return rel
 		}
 		return at

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // simple follows a simple command: assignments, then words.
@@ -226,5 +228,5 @@ func (a *analysis) programFolder(dir string) bool {
 // inHome reports whether a path is one of these below the home directory, and not the project's own.
 func (a *analysis) inHome(at string, names ...string) bool {
 	rel, ok := strings.CutPrefix(at, a.env.Home+"/")
-	return ok && a.env.Home != "" && oneOf(rel, names...) && !within(at, a.env.Dir)
+	return ok && a.env.Home != "" && oneOf(rel, names...) && !pattern.Within(at, a.env.Dir)
 }
