@@ -10,6 +10,10 @@ import (
 const (
 	Agent   = "agent"
 	Steward = "steward"
+	// Auditor may read everything. Alone, it may propose nothing.
+	Auditor = "auditor"
+	// Gateway may name any actor, where another credential speaks only for itself.
+	Gateway = "gateway"
 	// Ledger is held by no credential: it marks what the ledger itself records.
 	Ledger = "ledger"
 )

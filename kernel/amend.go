@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 // The kinds of Action that the kernel judges itself, and no Law sees (SPEC 7).
 const (
 	// InitKind is the first Event: {policy, release, revision, credentials}.
@@ -8,6 +10,10 @@ const (
 	UpgradeKind = "kernel.upgrade"
 	// ApplyKind replaces the policy: {policy}.
 	ApplyKind = "policy.apply"
+	// IssueKind adds a credential: {credential, name, roles, ttl}.
+	IssueKind = "kernel.issue"
+	// RevokeKind removes one: {credential}.
+	RevokeKind = "kernel.revoke"
 )
 
 // Keys in the kernel's own slice of State.
@@ -50,12 +56,18 @@ func ownKind(name string) *amendment {
 		return &upgradeKind
 	case ApplyKind:
 		return &applyKind
+	case IssueKind:
+		return &issueKind
+	case RevokeKind:
+		return &revokeKind
 	}
 	return nil
 }
 
 // reserved cannot ask ownKind: compile calls it, and the kinds refer to compile as they are initialised.
-func reserved(kind string) bool { return kind == InitKind || kind == UpgradeKind || kind == ApplyKind }
+func reserved(kind string) bool {
+	return slices.Contains([]string{InitKind, UpgradeKind, ApplyKind, IssueKind, RevokeKind}, kind)
+}
 
 func initialise(h *Hearing) {
 	if h.rules != nil {
@@ -63,7 +75,7 @@ func initialise(h *Hearing) {
 		return
 	}
 	for digest, principal := range h.Action.Args.Get("credentials").Entries() {
-		h.Put(credentialKey(digest), principal)
+		h.Put(CredentialKey(digest), principal)
 	}
 	recordRules(h)
 	adopt(h, h.State.state.domains)
@@ -106,12 +118,4 @@ func adopt(h *Hearing, domains []*Domain) {
 		h.law = fault.Verdict.Law
 		(*Brief)(h).Refuse(fault.Verdict)
 	}
-}
-
-func credentialKey(digest string) string { return Key(self, "credential", digest) }
-
-// Principal returns who holds the secret whose [Value.Digest] is given.
-func (s State) Principal(digest string) (Principal, bool) {
-	v := s.Get(credentialKey(digest))
-	return Principal{v.Get("name").Text(), v.Get("roles").Texts()}, v.Exists()
 }

@@ -13,6 +13,8 @@ const (
 	// MaxEntries bounds State, which is held in memory, when callers invent
 	// actors faster than entries expire.
 	MaxEntries = 4_000_000
+	// maxRoles bounds a credential, whose roles are in each of its Events.
+	maxRoles = 16
 	// sweepLimit is more than an ordinary Action adds, so expired entries drain.
 	sweepLimit = 8
 )

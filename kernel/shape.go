@@ -24,6 +24,8 @@ type Shape struct {
 	Short string
 	// Refers also admits a reference to a part of the Action, as [IsReference] defines it.
 	Refers bool
+	// IsRole marks a string of a policy that names a role, which a credential may then be given.
+	IsRole bool
 	// Sense says how a policy may differ here from the layer above it.
 	Sense Sense
 }
@@ -96,6 +98,7 @@ const (
 var (
 	Text     = Shape{Type: StringType}
 	Name     = Shape{Type: StringType, Form: NameForm}
+	Role     = Shape{Type: StringType, Form: NameForm, IsRole: true}
 	Content  = Shape{Type: StringType, Form: ContentForm}
 	Count    = Shape{Type: IntType}
 	Amount   = Shape{Type: IntType, Form: AmountForm}

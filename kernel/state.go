@@ -115,6 +115,14 @@ func (s State) expired(now int64) (keys []string) {
 // Get returns the entry at a key, whether or not it has expired.
 func (s State) Get(key string) Value { return s.entries.get(key) }
 
+// Kind returns the kind of Action that the policy has by that name, or nil.
+func (s State) Kind(name string) *Kind {
+	if s.rules == nil {
+		return nil
+	}
+	return s.rules.kinds[name].Kind
+}
+
 // Scan ranges in order over the entries whose keys have the prefix, expired ones too.
 func (s State) Scan(prefix string) iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {

@@ -19,8 +19,8 @@ var Persistence = &kernel.Law{
 	Part: kernel.Part{
 		Name: persistenceName,
 		Section: kernel.Record(kernel.Optional("classes", kernel.MapOf(kernel.Record(
-			kernel.Optional("authors", names.That(kernel.Grants)),
-			kernel.Optional("proposers", names.That(kernel.Grants)),
+			kernel.Optional("authors", roles.That(kernel.Grants)),
+			kernel.Optional("proposers", roles.That(kernel.Grants)),
 			kernel.Optional("states", kernel.MapOf(names).Sized(1, 0)),
 			kernel.Optional("start", someNames.That(kernel.Bounds)),
 			kernel.Optional("cas", kernel.Flag.That(kernel.Restricts)),

@@ -24,7 +24,7 @@ var Sovereignty = &kernel.Law{
 			)).That(kernel.Grants)),
 			// Each rule is tried for every transfer.
 			kernel.Optional("rules", kernel.MapOf(transferRuleShape).Sized(0, 100).That(kernel.Restricts)),
-			kernel.Optional("recorders", names.That(kernel.Grants)),
+			kernel.Optional("recorders", roles.That(kernel.Grants)),
 		).That(kernel.Restricts),
 		Kinds: basisKinds,
 	},

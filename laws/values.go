@@ -8,6 +8,7 @@ import (
 
 var (
 	names     = kernel.ListOf(kernel.Name)
+	roles     = kernel.ListOf(kernel.Role)
 	someNames = names.Sized(1, 0)
 )
 
@@ -66,8 +67,8 @@ func checkAmong(list kernel.Value, known func(string) bool, what string) *kernel
 }
 
 // entitled reports whether the principal is a Steward, or has one of the roles.
-func entitled(p kernel.Principal, roles []string) bool {
-	return p.Has(kernel.Steward) || slices.ContainsFunc(roles, p.Has)
+func entitled(p kernel.Principal, enough []string) bool {
+	return p.Has(kernel.Steward) || slices.ContainsFunc(enough, p.Has)
 }
 
 // expiry returns the time at which an Action's ttl ends, if it has one.

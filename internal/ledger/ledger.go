@@ -176,7 +176,7 @@ func (l *Ledger) identify(a *kernel.Action, token string) error {
 	switch {
 	case token != "":
 		var known bool
-		if a.Principal, known = l.durable.Load().state.Principal(credentialDigest(token)); !known {
+		if a.Principal, known = l.durable.Load().state.At(0).Principal(kernel.CredentialKey(credentialDigest(token))); !known {
 			return errors.New("the token is not one of this store's")
 		}
 	case a.Principal.Name == "":

@@ -23,7 +23,7 @@ var Module = &kernel.Module{
 	Part: kernel.Part{
 		Name: "tools",
 		Section: kernel.MapOf(kernel.Record(
-			kernel.Optional("role", kernel.Name.That(kernel.Restricts)),
+			kernel.Optional("role", kernel.Role.That(kernel.Restricts)),
 			kernel.Optional("risk", laws.TierShape),
 			kernel.Optional("args", kernel.MapOf(argumentShape).Sized(0, maxParts)),
 			kernel.Optional("claims", kernel.ListOf(claimShape()).Sized(0, maxParts).That(kernel.Restricts)),
