@@ -218,3 +218,8 @@ func Amendment(actor string, policy kernel.Value) Prepared {
 		Fingerprint: fingerprint(Proposal{Actor: actor, Kind: kernel.ApplyKind}, args),
 	}
 }
+
+// PrepareBlind is Prepare for an action that will run on another machine.
+func (in *Intake) PrepareBlind(ctx context.Context, p Proposal) (Prepared, error) {
+	return in.Prepare(ctx, p)
+}
