@@ -3,7 +3,13 @@ boundary:
   protect:
     - $STORE
     - $STORES
+    - ~/.local/state/agentvector # where other users keep theirs
     - /tmp/av-socket-*
+    - "**/steward.key"
+    - "**/cluster.key"
+    - "**/node.key"
+    - "**/av-node-?" # the stores of av cluster local
+    - "**/*.avbackup"
   read_only:
     - $POLICY
     - $PROGRAMS

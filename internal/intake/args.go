@@ -26,6 +26,7 @@ const maxEntries = 100
 type argReader struct {
 	workspace string
 	meters    units.Meters
+	disk      paths.Disk
 }
 
 func (r argReader) args(args map[string]any, kind *kernel.Kind) (kernel.Value, error) {
@@ -157,7 +158,7 @@ func (r argReader) text(x any, form kernel.Form) (string, error) {
 		}
 		return text, nil
 	case form == kernel.PathForm:
-		return paths.Literal(text, r.workspace)
+		return r.disk.Literal(text, r.workspace)
 	default:
 		return units.Word(form, text)
 	}

@@ -4,10 +4,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
-	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/internal/intake/shell"
 	"github.com/agentvector/agentvector/kernel"
@@ -27,7 +25,7 @@ func (f *finder) command(args kernel.Value) error {
 	if err != nil {
 		return err
 	}
-	report, err := shell.Analyze(text, shell.Env{Dir: r.Dir, Home: paths.Home(), Temp: os.TempDir()})
+	report, err := shell.Analyze(text, shell.Env{Disk: f.disk, Dir: r.Dir, Home: f.disk.Home(), Temp: f.disk.Temp(), Project: f.workspace})
 	if err != nil {
 		return err
 	}
@@ -35,9 +33,11 @@ func (f *finder) command(args kernel.Value) error {
 	for i, c := range report.Commands {
 		commands[i] = f.program(c)
 	}
-	f.extra = append(f.extra, "commands", commands, "cwd", redact.Tokens(r.Dir), "scripts", digestScripts(report.Commands))
+	f.extra = append(f.extra, "commands", commands, "cwd", redact.Tokens(r.Dir), "scripts", f.digestScripts(report.Commands))
 	for _, a := range report.Accesses {
-		if err := f.access(a.Op, a.Path, a.Tree); err != nil {
+		if a.Unseen {
+			f.addPath(a.Op, a.Path, "partial")
+		} else if err := f.access(a.Op, a.Path, a.Tree); err != nil {
 			return err
 		}
 	}
@@ -57,6 +57,9 @@ func (f *finder) program(c shell.Command) kernel.Value {
 	}
 	var runs []string
 	for _, name := range c.Runs {
+		if f.disk.Blind() {
+			name = f.hide(name) // any operand may be a file, even a password
+		}
 		runs = append(runs, redact.Tokens(name))
 	}
 	return kernel.Map(
@@ -89,17 +92,17 @@ func clip(text string) string {
 
 // digestScripts covers the files that a command runs, so that an approval does
 // not outlast an edit to the script that the Steward read.
-func digestScripts(commands []shell.Command) kernel.Value {
+func (f *finder) digestScripts(commands []shell.Command) kernel.Value {
 	sum, seen, budget := sha256.New(), map[string]bool{}, int64(4*maxContent)
 	for _, c := range commands {
 		for _, name := range c.Runs {
-			info, err := os.Stat(name)
+			info, err := f.disk.Stat(name)
 			if seen[name] || err != nil || !info.Mode().IsRegular() {
 				continue
 			}
 			seen[name] = true
 			if budget -= info.Size(); budget >= 0 {
-				if content, err := readContent(name); err == nil {
+				if content, err := f.readContent(name); err == nil {
 					fmt.Fprintf(sum, "%x\n", sha256.Sum256(content))
 					continue
 				}

@@ -20,8 +20,9 @@ import (
 type finder struct {
 	*Intake
 	secrets
-	ctx context.Context
-	out *Prepared
+	ctx  context.Context
+	disk paths.Disk
+	out  *Prepared
 
 	paths, hosts []kernel.Value
 	extra        []any // further keys and values
@@ -52,6 +53,9 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 	if f.visited > 0 {
 		f.extra = append(f.extra, "rules", f.Digest[:16])
 	}
+	if f.disk.Blind() && (f.paths != nil || kind == vigil.ExecKind && f.tools[kind] == nil) {
+		f.extra = append(f.extra, "resolved", "lexical")
+	}
 	found := kernel.Map(append(f.extra, "paths", kernel.When(f.paths != nil, f.paths), "hosts", kernel.When(f.hosts != nil, f.hosts))...)
 	if found.Size() > maxFound {
 		return kernel.Value{}, fmt.Errorf("%s: its effects take more than %d MiB to record; split it up", kind, maxFound>>20)
@@ -61,9 +65,9 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 
 // resolver returns the Resolver for the Action's cwd, which defaults to the workspace.
 func (f *finder) resolver(args kernel.Value) (paths.Resolver, error) {
-	r := paths.Resolver{Dir: f.workspace}
+	r := paths.Resolver{Disk: f.disk, Dir: f.workspace}
 	if cwd := args.Get("cwd").Text(); cwd != "" {
-		name, err := paths.Expand(cwd)
+		name, err := f.disk.Expand(cwd)
 		if err != nil {
 			return r, fmt.Errorf("cwd: %w", err)
 		}
@@ -82,7 +86,7 @@ func (f *finder) file(op laws.Op, args kernel.Value) error {
 	if err != nil {
 		return err
 	}
-	name, err := paths.Expand(args.Get("path").Text())
+	name, err := f.disk.Expand(args.Get("path").Text())
 	if err != nil {
 		return err
 	}
@@ -102,10 +106,20 @@ func (f *finder) named(r paths.Resolver, op laws.Op, name string) (Target, error
 		return Target{}, err
 	}
 	var tree *shell.Tree
-	if (op == laws.Delete || f.deep) && p.Info != nil && p.Info.IsDir() && !emptyDir(p.Real) {
+	if (op == laws.Delete || f.deep) && f.holdsFiles(op, name, p) {
 		tree = new(shell.Tree)
 	}
 	return Target{op, p.Real, p.Info, tree != nil}, f.access(op, p, tree)
+}
+
+// holdsFiles reports whether a name may be that of a directory with something in it.
+func (f *finder) holdsFiles(op laws.Op, name string, p paths.Path) bool {
+	if !f.disk.Blind() {
+		return p.Info != nil && p.Info.IsDir() && !f.emptyDir(p.Real)
+	}
+	// Unless an extension is taken to mean a file, no tool with a path could run unattended.
+	_, last := path.Split(name)
+	return op == laws.Delete || len(path.Ext(strings.TrimLeft(last, "."))) < 2
 }
 
 func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
@@ -116,6 +130,7 @@ func resolve(r paths.Resolver, op laws.Op, name string) (paths.Path, error) {
 }
 
 func (f *finder) addPath(op laws.Op, p paths.Path, tree string) {
+	p.Via = f.names(op, p)
 	clean := redact.Tokens
 	if p.Info == nil && !op.Changes() && f.holds(p.Real) && f.unwatched(op, p) {
 		// It is a password that only looks like a path.

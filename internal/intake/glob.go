@@ -35,7 +35,7 @@ func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
 		if count++; err != nil || count > maxAlternatives {
 			return fmt.Errorf("the path's braces give more than %d names", maxAlternatives)
 		}
-		text, err := paths.Expand(alternative.Lit())
+		text, err := f.disk.Expand(alternative.Lit())
 		switch {
 		case err != nil:
 		case strings.ContainsAny(text, wildcards):
@@ -53,8 +53,8 @@ func (f *finder) glob(r paths.Resolver, op laws.Op, name string) error {
 // matchesBelow covers a name such as app/[id]/*.go, whose wildcards are in part a real directory's name.
 func (f *finder) matchesBelow(r paths.Resolver, op laws.Op, name string) error {
 	for end := strings.LastIndexByte(name, '/'); end > 0 && strings.ContainsAny(name[:end], wildcards); end = strings.LastIndexByte(name[:end], '/') {
-		if dir, err := r.Resolve(name[:end]); err == nil && dir.Info != nil && strings.ContainsAny(name[end:], wildcards) {
-			return f.matches(paths.Resolver{Dir: dir.Real}, op, "."+name[end:])
+		if dir, err := r.Resolve(name[:end]); err == nil && (dir.Info != nil || f.disk.Blind()) && strings.ContainsAny(name[end:], wildcards) {
+			return f.matches(paths.Resolver{Disk: f.disk, Dir: dir.Real}, op, "."+name[end:])
 		}
 	}
 	return nil

@@ -13,11 +13,13 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
@@ -74,6 +76,8 @@ type Intake struct {
 	meters    units.Meters
 	tools     map[string][]tools.Argument
 	watch     func() (vigil.Watch, *kernel.Fault)
+	homeRules func() homeRules
+	lastHome  atomic.Pointer[ownHome]
 }
 
 // New returns the Intake for a resolved policy.
@@ -93,12 +97,21 @@ func New(policy kernel.Value) (*Intake, error) {
 		}
 	}
 	in.watch = sync.OnceValues(func() (vigil.Watch, *kernel.Fault) { return vigil.NewWatch(policy) })
+	in.homeRules = sync.OnceValue(func() homeRules { return newHomeRules(policy) })
 	return in, nil
 }
 
 // Prepare checks a Proposal, looks at what it would touch, and redacts it.
 func (in *Intake) Prepare(ctx context.Context, p Proposal) (Prepared, error) {
-	out, err := in.prepare(ctx, p)
+	out, err := in.prepare(ctx, p, paths.Local)
+	return out, redacted(err)
+}
+
+// PrepareBlind is Prepare for an action that will run on another machine. Its
+// result depends on the Proposal and the policy alone: paths are taken as they
+// are written, and what only the disk could tell is unknown.
+func (in *Intake) PrepareBlind(ctx context.Context, p Proposal) (Prepared, error) {
+	out, err := in.prepare(ctx, p, paths.Remote)
 	return out, redacted(err)
 }
 
@@ -111,7 +124,7 @@ func redacted(err error) error {
 	return errors.New(text)
 }
 
-func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
+func (in *Intake) prepare(ctx context.Context, p Proposal, disk paths.Disk) (Prepared, error) {
 	if err := checkNames(p); err != nil {
 		return Prepared{}, err
 	}
@@ -132,7 +145,7 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 	var args kernel.Value
 	kind, known := in.kinds[p.Kind]
 	if known {
-		if args, err = (argReader{in.workspace, in.meters}).args(p.Args, &kind); err != nil {
+		if args, err = (argReader{in.workspace, in.meters, disk}).args(p.Args, &kind); err != nil {
 			return Prepared{}, err
 		}
 	}
@@ -150,7 +163,7 @@ func (in *Intake) prepare(ctx context.Context, p Proposal) (Prepared, error) {
 		return out, nil
 	}
 	out.Fingerprint = fingerprint(p, args)
-	f := finder{Intake: in, ctx: ctx, out: &out}
+	f := finder{Intake: in, ctx: ctx, disk: disk, out: &out}
 	out.Action.Args = f.redactArgs(args, &kind.Args, in.tools[p.Kind] != nil)
 	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
 		return Prepared{}, errors.New(f.hide(err.Error()))
@@ -217,9 +230,4 @@ func Amendment(actor string, policy kernel.Value) Prepared {
 		Action:      kernel.Action{Actor: actor, Kind: kernel.ApplyKind, Args: args},
 		Fingerprint: fingerprint(Proposal{Actor: actor, Kind: kernel.ApplyKind}, args),
 	}
-}
-
-// PrepareBlind is Prepare for an action that will run on another machine.
-func (in *Intake) PrepareBlind(ctx context.Context, p Proposal) (Prepared, error) {
-	return in.Prepare(ctx, p)
 }

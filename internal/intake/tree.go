@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
 	"path"
 	"strings"
 	"syscall"
@@ -46,7 +45,7 @@ func (f *finder) search(op laws.Op, top paths.Path, tree *shell.Tree, whole bool
 		return fault
 	}
 	s := &search{finder: f, op: op, tree: tree, watch: watch, rules: map[string]bool{}, walking: map[string]bool{}}
-	rule, denied := watch(laws.Access{Op: op, Path: top.Real, Via: top.Via}, whole)
+	rule, denied := watch(laws.Access{Op: op, Path: top.Real, Via: f.names(op, top)}, whole)
 	s.rules[rule], s.rules[""] = true, true
 	f.visited++
 	switch {
@@ -97,7 +96,7 @@ func (s *search) spend(entries int) bool {
 func (s *search) walk(dir paths.Path, rel string, visit func(rel string, entry paths.Path)) {
 	s.walking[dir.Real] = true
 	defer delete(s.walking, dir.Real)
-	entries, err := os.ReadDir(dir.Real)
+	entries, err := s.disk.ReadDir(dir.Real)
 	if err != nil && !unreachable(err) {
 		s.partial = true
 	}
@@ -108,7 +107,7 @@ func (s *search) walk(dir paths.Path, rel string, visit func(rel string, entry p
 		name, isDir := path.Join(rel, e.Name()), e.IsDir()
 		entry := paths.Path{Real: path.Join(dir.Real, e.Name())}
 		if e.Type()&fs.ModeSymlink != 0 && s.tree.Follow {
-			if entry, err = (paths.Resolver{}).Resolve(entry.Real); err != nil {
+			if entry, err = (paths.Resolver{Disk: s.disk}).Resolve(entry.Real); err != nil {
 				continue // a loop, which leads nowhere
 			}
 			isDir = entry.Info != nil && entry.Info.IsDir()
@@ -137,7 +136,7 @@ func (s *search) named(top paths.Path, name string) {
 	if !s.spend(1 + strings.Count(name, "/")) {
 		return
 	}
-	entry, err := resolve(paths.Resolver{Dir: top.Real}, s.op, name)
+	entry, err := resolve(paths.Resolver{Disk: s.disk, Dir: top.Real}, s.op, name)
 	if err != nil {
 		s.partial = true
 		return
@@ -155,26 +154,26 @@ func below(dirs []string, name string) (names []string) {
 }
 
 func (s *search) consider(entry paths.Path) {
-	rule, _ := s.watch(laws.Access{Op: s.op, Path: strings.ToValidUTF8(entry.Real, "\uFFFD"), Via: entry.Via}, false)
+	rule, _ := s.watch(laws.Access{Op: s.op, Path: strings.ToValidUTF8(entry.Real, "\uFFFD"), Via: s.names(s.op, entry)}, false)
 	if s.rules[rule] {
 		return
 	}
 	if s.tree.Shows != nil {
 		// A search that finds nothing in a file neither reveals it nor hands it on.
-		content, err := readContent(entry.Real)
+		content, err := s.readContent(entry.Real)
 		if s.spend(len(content)/1024) && (unreachable(err) || err == nil && !s.tree.Shows(content)) {
 			return
 		}
 	}
 	if entry.Info == nil {
-		entry.Info, _ = os.Lstat(entry.Real)
+		entry.Info, _ = s.disk.Lstat(entry.Real)
 	}
 	s.rules[rule], s.hits = true, append(s.hits, entry)
 }
 
 // readContent reads a small regular file, and never waits on a pipe or a device.
-func readContent(name string) ([]byte, error) {
-	info, err := os.Stat(name)
+func (f *finder) readContent(name string) ([]byte, error) {
+	info, err := f.disk.Stat(name)
 	if err != nil {
 		return nil, err
 	}
@@ -184,11 +183,11 @@ func readContent(name string) ([]byte, error) {
 	if !info.Mode().IsRegular() || info.Size() > maxContent || strings.HasPrefix(name, "/proc/") {
 		return nil, errors.New("not a small regular file")
 	}
-	return os.ReadFile(name)
+	return f.disk.ReadFile(name)
 }
 
-func emptyDir(name string) bool {
-	dir, err := os.Open(name)
+func (f *finder) emptyDir(name string) bool {
+	dir, err := f.disk.Open(name, 0)
 	if err != nil {
 		return false
 	}

@@ -1,21 +1,31 @@
 package paths
 
 import (
-	"os"
-	"os/user"
-	"path"
+	"fmt"
+	"strings"
 )
 
-// Home returns the directory that a shell would give for "~", or "" if there is none.
-func Home() string {
-	home := os.Getenv("HOME")
+const (
+	// EveryHome is the pattern under which a policy keeps what restricts "~" for all users.
+	EveryHome = "/home/*"
+	// SomeHome is a made-up home that EveryHome covers. It stands for one that is elsewhere, or cannot be seen.
+	SomeHome = "/home/~"
+)
+
+// Home returns the home of this process's user, or "" if there is none.
+func Home() string { return Local.Home() }
+
+// Expand replaces a leading "~" with the home directory, for names that no shell will see.
+func (d Disk) Expand(name string) (string, error) {
+	if !strings.HasPrefix(name, "~") {
+		return name, nil
+	}
+	if name != "~" && name[1] != '/' {
+		return "", fmt.Errorf("%q may mean a user's home or a file: write the absolute path, or begin with ./", name)
+	}
+	home := d.Home()
 	if home == "" {
-		if u, err := user.Current(); err == nil {
-			home = u.HomeDir
-		}
+		return "", fmt.Errorf("%q needs a home directory: set HOME", name)
 	}
-	if !path.IsAbs(home) {
-		return ""
-	}
-	return path.Clean(home)
+	return home + name[1:], nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -26,33 +25,19 @@ type Path struct {
 	// Via lists the spellings that the name had at each link on the way, so
 	// that a rule about a link's name holds for what it points to.
 	Via []string
-	// Info describes Real, or is nil if nothing is there yet.
+	// Info describes Real, or is nil if nothing is there yet or the disk cannot be seen.
 	Info fs.FileInfo
 }
 
 // Resolver resolves names as the operating system would for a process in Dir.
 type Resolver struct {
+	Disk Disk
 	// Dir is the absolute working directory.
 	Dir string
 	// Pending, if set, knows of links that will be there when the name is used.
 	// It is asked about every real location on the way, and where it answers it
 	// hides the disk. An empty target means that no link is there.
 	Pending func(at string) (target string, ok bool)
-}
-
-// Expand replaces a leading "~" with the home directory, for names that no shell will see.
-func Expand(name string) (string, error) {
-	if !strings.HasPrefix(name, "~") {
-		return name, nil
-	}
-	if name != "~" && name[1] != '/' {
-		return "", fmt.Errorf("%q may mean a user's home or a file: write the absolute path, or begin with ./", name)
-	}
-	home := Home()
-	if home == "" {
-		return "", fmt.Errorf("%q needs a home directory: set HOME", name)
-	}
-	return home + name[1:], nil
 }
 
 // Resolve follows every link in name, dangling ones too, since writing to a
@@ -88,6 +73,9 @@ func (r Resolver) walk(name string, followLast bool) (Path, error) {
 		case "", ".":
 			continue
 		case "..":
+			if r.Disk.Blind() && at == SomeHome {
+				return Path{}, fmt.Errorf("%s leaves a home on another machine, whose place is not known: write the absolute path", name)
+			}
 			// After links, not before: "link/.." is the parent of the target.
 			at, found.Info = at[:max(strings.LastIndexByte(at, '/'), 0)], nil
 			continue
@@ -133,11 +121,11 @@ func (r Resolver) direct(name string) (Path, bool) {
 	if r.Pending != nil || name != path.Clean(name) || strings.HasPrefix(name, "/proc") || strings.HasPrefix(name, "/dev") {
 		return Path{}, false
 	}
-	linkless, exists := probe(name)
+	linkless, exists := r.Disk.probe(name)
 	if !linkless || !exists {
 		return Path{Real: name}, linkless
 	}
-	info, err := os.Lstat(name)
+	info, err := r.Disk.Lstat(name)
 	return Path{Real: name, Info: info}, err == nil && info.Mode()&fs.ModeSymlink == 0
 }
 
@@ -156,8 +144,11 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 		return nil, "/proc/self", nil
 	case at == "/proc/self", at == "/dev/fd", descriptor(at):
 		return nil, "", nil
+	case r.Disk.Blind():
+		target, err = procLink(at)
+		return nil, target, err
 	}
-	info, err = os.Lstat(at)
+	info, err = r.Disk.Lstat(at)
 	switch {
 	// What this user cannot look into, the agent cannot pass through either.
 	case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.ENAMETOOLONG) && len(at) < MaxLength:
@@ -165,9 +156,23 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 	case err != nil:
 		return nil, "", err
 	case info.Mode()&fs.ModeSymlink != 0:
-		target, err = os.Readlink(at)
+		target, err = r.Disk.Readlink(at)
 	}
 	return info, target, err
+}
+
+// procLink knows the links that Linux keeps for each process, which are on every such machine.
+func procLink(at string) (target string, err error) {
+	if !strings.HasPrefix(at, "/proc/") || strings.HasPrefix(at, "/proc/sys/") {
+		return "", nil
+	}
+	switch name, dir := path.Base(at), path.Base(path.Dir(at)); {
+	case name == "root":
+		return "/", nil
+	case name == "cwd", name == "exe", dir == "fd", dir == "map_files":
+		return "", fmt.Errorf("%s is a link on another machine, whose target cannot be known", at)
+	}
+	return "", nil
 }
 
 func descriptor(at string) bool {
@@ -176,17 +181,17 @@ func descriptor(at string) bool {
 }
 
 // Literal returns the real path of a name that is no pattern. A relative one is in dir.
-func Literal(name, dir string) (string, error) {
+func (d Disk) Literal(name, dir string) (string, error) {
 	if strings.ContainsAny(name, "*?") || strings.HasPrefix(name, "$") {
 		return "", errors.New("must be a plain path, which stands for all below it, with no wildcard or variable")
 	}
-	name, err := Expand(name)
+	name, err := d.Expand(name)
 	if err != nil {
 		return "", err
 	}
 	if dir == "" && !path.IsAbs(name) {
 		return "", errors.New("is relative, and the policy names no workspace")
 	}
-	p, err := Resolver{Dir: dir}.Resolve(name)
+	p, err := Resolver{Disk: d, Dir: dir}.Resolve(name)
 	return p.Real, err
 }

@@ -39,7 +39,7 @@ func (r *reader) above(root *yaml.Node, domain *kernel.Domain, src Source, files
 	if node == nil {
 		return kernel.Value{}, nil
 	}
-	file, err := paths.Expand(node.Value)
+	file, err := paths.Local.Expand(node.Value)
 	if !filepath.IsAbs(file) {
 		file = filepath.Join(filepath.Dir(src.File), file)
 	}

@@ -71,7 +71,7 @@ func realDir(name, from string) (string, error) {
 	if strings.HasPrefix(name, "$") {
 		return "", fmt.Errorf("%q begins with a variable other than $HOME", name)
 	}
-	name, err := paths.Expand(name)
+	name, err := paths.Local.Expand(name)
 	if err != nil {
 		return "", err
 	}
@@ -87,7 +87,9 @@ func realDir(name, from string) (string, error) {
 
 // patterns resolves one pattern as written into absolute ones. What grants is
 // kept under its real name alone, and what restricts under both of its names.
-func (p places) patterns(text string, form kernel.Form, builtin bool) ([]string, error) {
+// What restricts in a home does so in every home, since an agent may run as another user.
+func (p places) patterns(text string, list *kernel.Shape, builtin bool) ([]string, error) {
+	form := list.Item.Form
 	text = strings.Replace(strings.Replace(text, "${HOME}", "$HOME", 1), "${TMPDIR}", "$TMPDIR", 1)
 	first, rest, _ := strings.Cut(text, "/")
 	bases, named := p[first]
@@ -121,6 +123,11 @@ func (p places) patterns(text string, form kernel.Form, builtin bool) ([]string,
 			return nil, err
 		}
 		all = append(all, path.Join(pattern.Escape(resolved.Real), tail))
+	}
+	if (first == "~" || first == "$HOME") && list.Sense == kernel.Restricts {
+		if every := path.Join(paths.EveryHome, rest); pattern.Within(every, paths.EveryHome) {
+			all = append(all, every)
+		}
 	}
 	return all, nil
 }

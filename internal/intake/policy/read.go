@@ -108,7 +108,7 @@ func (r *reader) read(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Valu
 	case shape.Type == kernel.ListType && node.Kind == yaml.SequenceNode:
 		// Adding to a bound could only loosen it.
 		at.replace = at.replace || shape.Sense == kernel.Bounds
-		return r.list(node, shape.Item, at)
+		return r.list(node, shape, at)
 	case shape.Type == kernel.MapType:
 		return r.fail(node, at, errors.New("must be keys and values"))
 	case shape.Type == kernel.ListType:
@@ -240,7 +240,8 @@ func meterName(text string) (string, error) {
 	return text, nil
 }
 
-func (r *reader) list(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Value {
+func (r *reader) list(node *yaml.Node, list *kernel.Shape, at spot) kernel.Value {
+	shape := list.Item
 	var items []kernel.Value
 	seen := map[kernel.Value]bool{}
 	if !at.replace {
@@ -261,7 +262,7 @@ func (r *reader) list(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Valu
 			add(item)
 			continue
 		}
-		patterns, err := r.places.patterns(item.Text(), shape.Form, r.builtin)
+		patterns, err := r.places.patterns(item.Text(), list, r.builtin)
 		if err != nil {
 			r.fail(child, at, err)
 		}
@@ -296,7 +297,7 @@ func (r *reader) scalar(text string, shape *kernel.Shape, meter string) (kernel.
 		flag, err := units.Flag(text)
 		return kernel.Of(flag), err
 	case shape.Form == kernel.PathForm:
-		path, err := paths.Literal(strings.Replace(text, "$WORKSPACE", ".", 1), cmp.Or(r.places["$WORKSPACE"]...))
+		path, err := paths.Local.Literal(strings.Replace(text, "$WORKSPACE", ".", 1), cmp.Or(r.places["$WORKSPACE"]...))
 		return kernel.Of(path), err
 	case shape.Choices != nil && !slices.Contains(shape.Choices, lower):
 		return kernel.Value{}, spell.Unknown("choice", text, shape.Choices)

@@ -62,9 +62,9 @@ func (sh shell) reachBelow(op Op, dir string) {
 	}
 }
 
-// doubt is the price of not knowing a path, which listing does not pay.
+// doubt is the price of not knowing a path. Listing pays it only if the disk, unseen, might have told the path.
 func (sh shell) doubt(op Op) {
-	if op != List {
+	if op != List || sh.blind() {
 		sh.hazard(Unreadable)
 	}
 }
@@ -80,7 +80,7 @@ func (sh shell) place(op Op, name string, tree *Tree, followLast bool) []paths.P
 			sh.reopen(op, fd)
 			return true
 		}
-		if op != Delete && oneOf(p.Real, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty") {
+		if op != Delete && device(p.Real) {
 			return true
 		}
 		sh.recordAccess(Access{Op: op, Path: p, Tree: sh.treeAt(p, tree)})
@@ -112,6 +112,11 @@ func (sh shell) throughNewLinks(op Op, dir string, tree Tree) {
 			sh.place(op, at, &tree, true)
 		}
 	}
+}
+
+// device reports whether a real path is one of the devices that hold nothing.
+func device(at string) bool {
+	return oneOf(at, "/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty")
 }
 
 func descriptor(at string) (fd string, ok bool) {
@@ -176,14 +181,17 @@ func (sh shell) mention(word string) {
 
 func (sh shell) plainlyPath(word string) bool {
 	switch {
-	case word == "" || wild(word) || len(word) > maxPattern || strings.Contains(word, "://"):
+	case wild(word):
+		sh.doubt(List)
+		return false
+	case word == "" || len(word) > maxPattern || strings.Contains(word, "://"):
 		return false
 	case strings.Contains(word, member):
 		return true
 	case word[0] == '/' || word[0] == '.':
 		return true
 	}
-	return strings.Contains(word, "/") && !strings.ContainsAny(word, " \n=") || sh.exists(word)
+	return strings.Contains(word, "/") && !strings.ContainsAny(word, " \n=") || sh.mayExist(word)
 }
 
 // runs records that the code at a path is run, and returns the places reached.

@@ -57,6 +57,9 @@ func (c *call) module(name string) {
 		c.runs(".")
 		return
 	}
+	if c.blind() && c.table.find(name) == nil {
+		c.runs(".") // it may be either
+	}
 	c.searchFirst(".venv/bin")
 	c.spawn(append([]string{name}, c.operands...))
 	c.operands = nil
@@ -144,7 +147,7 @@ func (c *call) scriptOrTool() {
 	if c.name == "npm" {
 		return
 	}
-	if c.sourceCode(words[0]); c.table.find(words[0]) != nil && c.exists("node_modules/.bin/"+words[0]) || oneOf(words[0], "node", "av") {
+	if c.sourceCode(words[0]); c.table.find(words[0]) != nil && c.mayExist("node_modules/.bin/"+words[0]) || oneOf(words[0], "node", "av") {
 		c.spawn(c.args[slices.Index(c.args, words[0]):])
 	}
 }

@@ -11,10 +11,10 @@ import (
 
 // openRegular opens a real path if it is a regular file: a FIFO or a device could hang.
 func (a *analysis) openRegular(at string) (*os.File, int64) {
-	if info, err := os.Stat(at); !a.visit(1) || err != nil || !info.Mode().IsRegular() || strings.HasPrefix(at, "/proc/") {
+	if info, err := a.env.Disk.Stat(at); !a.visit(1) || err != nil || !info.Mode().IsRegular() || strings.HasPrefix(at, "/proc/") {
 		return nil, 0
 	}
-	f, err := os.OpenFile(at, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	f, err := a.env.Disk.Open(at, syscall.O_NONBLOCK)
 	if err != nil {
 		return nil, 0
 	}
@@ -38,6 +38,12 @@ func (a *analysis) readFile(at string) (text string, ok bool) {
 	a.bytesRead += int(size)
 	data, err := io.ReadAll(io.LimitReader(f, size))
 	return string(data), err == nil
+}
+
+// onDisk reports whether anything may be at a real path before the command begins.
+func (a *analysis) onDisk(at string) bool {
+	_, err := a.env.Disk.Lstat(at)
+	return err == nil || a.blind()
 }
 
 // contentOf is the value that reading a name yields.

@@ -3,11 +3,9 @@ package shell
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 // The permissions that access(2) can test.
@@ -67,7 +65,7 @@ func (sh shell) enter(target string, physically bool) []state {
 		}
 		for _, p := range found {
 			_, must := sh.isDir(p)
-			sure = must && !sh.locked && len(found) == 1 && (p.Info == nil || syscall.Access(p.Real, searchable) == nil)
+			sure = must && !sh.locked && len(found) == 1 && (p.Info == nil || sh.env.Disk.Permits(p.Real, searchable))
 			pwd := p.Real
 			if path.IsAbs(name) && !physically && name == path.Clean(name) {
 				pwd = name
@@ -77,8 +75,8 @@ func (sh shell) enter(target string, physically bool) []state {
 		if !strings.Contains(target, "..") {
 			break
 		}
-		// In "a/../b", a must be there too.
-		if sure = sure && path.Clean(target) == strings.TrimSuffix(target, "/"); sure {
+		// In "a/../b", a must be there too. What lies above an unseen home is not known.
+		if sure = sure && !sh.blind() && path.Clean(target) == strings.TrimSuffix(target, "/"); sure {
 			break
 		}
 	}
@@ -154,8 +152,8 @@ func (c *call) mkdir() {
 // canMake reports whether mkdir is sure to leave a directory at a real location.
 func (c *call) canMake(at string) bool {
 	for up := at; c.visit(1); up = path.Dir(up) {
-		if info, err := os.Lstat(up); !errors.Is(err, fs.ErrNotExist) {
-			return err == nil && info.IsDir() && (up == path.Dir(at) || c.has("-p")) && syscall.Access(up, searchable|writable) == nil
+		if info, err := c.env.Disk.Lstat(up); !errors.Is(err, fs.ErrNotExist) {
+			return err == nil && info.IsDir() && (up == path.Dir(at) || c.has("-p")) && c.env.Disk.Permits(up, searchable|writable)
 		}
 		if file := c.made[up]; file != nil && (!file.dir || file.edited) {
 			return false

@@ -3,8 +3,6 @@ package shell
 import (
 	"io/fs"
 	"maps"
-	"os"
-	"os/user"
 	"path"
 	"slices"
 	"strings"
@@ -86,7 +84,7 @@ func (sh shell) resolve(name string, followLast bool) (found []paths.Path, ok bo
 			return found, false
 		}
 		chosen, asked := readings[i], map[string]bool{}
-		resolver := paths.Resolver{Dir: dir, Pending: func(at string) (string, bool) {
+		resolver := paths.Resolver{Disk: sh.env.Disk, Dir: dir, Pending: func(at string) (string, bool) {
 			if target, fixed := chosen[at]; fixed || !sh.visit(1+len(at)/256) {
 				return target, true
 			}
@@ -150,7 +148,7 @@ func (a *analysis) linkOnDisk(at string) string {
 	if !a.visit(1) {
 		return ""
 	}
-	target, _ := os.Readlink(at)
+	target, _ := a.env.Disk.Readlink(at)
 	return target
 }
 
@@ -198,28 +196,37 @@ func (sh shell) entries(dir string) []entry {
 	return slices.Compact(all)
 }
 
-func (a *analysis) listing(dir string) []entry {
-	if listed, ok := a.listings[dir]; ok || !a.visit(1) {
+func (sh shell) listing(dir string) []entry {
+	if listed, ok := sh.listings[dir]; ok || !sh.visit(1) {
 		return listed
+	}
+	if sh.blind() {
+		sh.recordAccess(Access{Op: List, Path: paths.Path{Real: dir}, Unseen: true})
 	}
 	var listed []entry
 	// O_DIRECTORY, since opening a FIFO would wait for ever.
-	if f, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0); err == nil {
+	if f, err := sh.env.Disk.Open(dir, syscall.O_DIRECTORY); err == nil {
 		defer f.Close()
-		found, _ := f.ReadDir(MaxDiskEntries - a.visits + 1)
-		a.visit(len(found))
+		found, _ := f.ReadDir(MaxDiskEntries - sh.visits + 1)
+		sh.visit(len(found))
 		for _, e := range found {
 			listed = append(listed, entry{e.Name(), e.IsDir(), e.Type()&fs.ModeSymlink != 0})
 		}
 	}
-	a.listings[dir] = listed
+	sh.listings[dir] = listed
 	return listed
 }
 
-func (sh shell) exists(name string) bool {
+// blind reports whether the disk cannot be seen, so that anything may be on it.
+func (a *analysis) blind() bool { return a.env.Disk.Blind() }
+
+// exists is mayExist for a caller to whom a file's absence is the worse case.
+func (sh shell) exists(name string) bool { return !sh.blind() && sh.mayExist(name) }
+
+func (sh shell) mayExist(name string) bool {
 	found, _ := sh.resolve(name, false)
 	return slices.ContainsFunc(found, func(p paths.Path) bool {
-		return p.Info != nil || sh.made[p.Real] != nil || len(sh.copies[path.Dir(p.Real)]) > 0
+		return sh.blind() || p.Info != nil || sh.made[p.Real] != nil || len(sh.copies[path.Dir(p.Real)]) > 0
 	})
 }
 
@@ -228,6 +235,10 @@ func (sh shell) isDir(p paths.Path) (may, must bool) {
 	file := sh.made[p.Real]
 	must = p.Info != nil && p.Info.IsDir() || file != nil && file.dir && file.certain || slices.Contains(sh.dirs, p.Real)
 	may = must || file != nil && file.dir
+	if sh.blind() {
+		must = must || p.Real == sh.env.Dir || p.Real == sh.env.Temp
+		may = may || must || (file == nil || !file.certain) && !device(p.Real)
+	}
 	for up := p.Real; up != "/" && sh.spendOn(up); up = path.Dir(up) {
 		may = may || sh.copiedDir(up, p.Real)
 		must = must && !sh.altered[up]
@@ -238,15 +249,15 @@ func (sh shell) isDir(p paths.Path) (may, must bool) {
 func (a *analysis) copiedDir(copied, at string) bool {
 	return slices.ContainsFunc(a.copies[copied], func(source string) bool {
 		source += at[len(copied):]
-		info, err := os.Stat(source)
+		info, err := a.env.Disk.Stat(source)
 		return a.visit(1) && err == nil && info.IsDir() || a.made[source] != nil && a.made[source].dir
 	})
 }
 
 func (a *analysis) homeOf(name string) string {
 	if a.visit(maxMatches) {
-		if u, err := user.Lookup(name); err == nil {
-			return u.HomeDir
+		if home, err := a.env.Disk.HomeOf(name); err == nil {
+			return home
 		}
 	}
 	return anything

@@ -19,7 +19,9 @@ func (c *call) revision(word string) {
 	}
 	if at := strings.LastIndexAny(word, ":)"); at >= 0 && strings.Contains(word, ":") {
 		word = word[at+1:]
-		c.access(Read, c.repository().top+"/"+word, nil)
+		for _, top := range c.tops() {
+			c.access(Read, top+"/"+word, nil)
+		}
 	}
 	if known(word) && hasMeta(word) {
 		// Git's "*" also matches a leading dot, and so must the shell's here.
@@ -41,7 +43,7 @@ func (c *call) namedPaths() []string {
 		return c.operands[min(c.dashes, len(c.operands)):]
 	}
 	return slices.DeleteFunc(slices.Clone(c.operands), func(word string) bool {
-		return !known(word) || strings.Contains(word, "@{") || !hasMeta(word) && !strings.HasPrefix(word, ":") && !c.exists(word)
+		return !known(word) || strings.Contains(word, "@{") || !hasMeta(word) && !strings.HasPrefix(word, ":") && !c.mayExist(word)
 	})
 }
 
@@ -153,7 +155,7 @@ func (c *call) gitConfig() {
 func (c *call) gitCheckout() {
 	c.gitSwitch()
 	if c.dashes >= 0 && c.dashes < len(c.operands) || len(c.operands) > 1 || slices.ContainsFunc(c.operands, func(word string) bool {
-		return !c.has("-b", "-B") && !strings.Contains(word, label) && (c.exists(word) || hasMeta(word) || strings.HasPrefix(word, ":") || plural(word))
+		return !c.has("-b", "-B") && !strings.Contains(word, label) && (c.mayExist(word) || hasMeta(word) || strings.HasPrefix(word, ":") || plural(word))
 	}) {
 		c.discard()
 	}
@@ -263,12 +265,12 @@ func (c *call) gitClone() {
 // gitDiff shows the files that have been modified, or whole directories that are outside a repository.
 func (c *call) gitDiff() {
 	repo := c.repository()
-	outside := c.has("--no-index") || len(c.operands) == 2 && (repo.dir == "" || slices.ContainsFunc(c.operands, func(word string) bool {
+	outside := c.has("--no-index") || len(c.operands) == 2 && (repo.dir == "" || c.blind() || slices.ContainsFunc(c.operands, func(word string) bool {
 		found, _ := c.resolve(word, true)
 		return len(found) > 0 && !pattern.Within(found[0].Real, repo.top)
 	}))
 	for _, word := range c.operands {
-		if outside && c.exists(word) {
+		if outside && c.mayExist(word) {
 			c.access(Read, word, &Tree{})
 		}
 	}
@@ -328,7 +330,7 @@ func (c *call) gitGrep() {
 func (c *call) gitRevParse() {
 	repo := c.repository()
 	switch {
-	case c.marked("alters"):
+	case c.marked("alters"), c.blind() && c.has("--git-dir", "--show-toplevel"):
 	case c.has("--git-dir"):
 		if repo.dir != "" && len(c.operands) == 0 && len(c.options) == 1 {
 			c.prints = repo.dir + "\n"

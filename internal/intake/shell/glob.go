@@ -104,7 +104,7 @@ func (sh shell) matches(glob string) (names []string, ok bool) {
 				next = append(next, sh.children(dir, fits, last)...)
 			case !last:
 				next = append(next, dir+unescape(part, patternSpecials)+"/")
-			case sh.exists(dir + unescape(part, patternSpecials)):
+			case sh.mayExist(dir + unescape(part, patternSpecials)):
 				next = append(next, dir+unescape(part, patternSpecials))
 			}
 		}

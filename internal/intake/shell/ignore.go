@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -61,14 +60,14 @@ func (ig *ignorer) rulesIn(dir string) *[]ignoreRule {
 		return rules
 	}
 	var outer *[]ignoreRule
-	if dir == ig.top || onDisk(path.Join(dir, ".git")) {
+	if dir == ig.top || ig.onDisk(path.Join(dir, ".git")) {
 		outer = new(ig.read(ig.read(nil, ig.globalFile(), dir), path.Join(dir, ".git/info/exclude"), dir))
 	} else if dir != "/" {
 		outer = ig.rulesIn(path.Dir(dir))
 	}
 	ig.rules[dir] = nil
 	if outer != nil && !slices.ContainsFunc(ig.overrides, func(name string) bool {
-		return onDisk(path.Join(dir, name)) || ig.made[path.Join(dir, name)] != nil
+		return ig.onDisk(path.Join(dir, name)) || ig.made[path.Join(dir, name)] != nil
 	}) {
 		ig.rules[dir] = new(ig.read(slices.Clip(*outer), path.Join(dir, ".gitignore"), dir))
 	}
@@ -89,7 +88,7 @@ func (ig *ignorer) globalFile() string {
 // file whose text is not known may overrule all that came before it.
 func (ig *ignorer) read(rules []ignoreRule, file, dir string) []ignoreRule {
 	made := ig.made[file]
-	if made == nil && !onDisk(file) {
+	if made == nil && !ig.onDisk(file) {
 		return rules
 	}
 	text, ok := ig.readFile(file)
@@ -120,9 +119,4 @@ func (ig *ignorer) read(rules []ignoreRule, file, dir string) []ignoreRule {
 		}
 	}
 	return rules
-}
-
-func onDisk(at string) bool {
-	_, err := os.Lstat(at)
-	return err == nil
 }

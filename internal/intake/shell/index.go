@@ -4,7 +4,6 @@ import (
 	"crypto/sha1"
 	"encoding/binary"
 	"fmt"
-	"os"
 	"path"
 	"strings"
 )
@@ -26,7 +25,7 @@ func (sh shell) index(repo repository) gitIndex {
 		return index
 	}
 	index := gitIndex{}
-	if file := repo.dir + "/index"; repo.dir != "" && onDisk(file) {
+	if file := repo.dir + "/index"; repo.dir != "" && sh.onDisk(file) {
 		data, _ := sh.readFile(file)
 		index = parseIndex(data)
 	}
@@ -87,7 +86,7 @@ func (index gitIndex) holds(name string) bool {
 // differs reports whether the file at a real path may be other than its entry says.
 func (a *analysis) differs(at string, e indexEntry) bool {
 	const seconds, nanoseconds, size, hash = 8, 12, 36, 40
-	info, err := os.Lstat(at)
+	info, err := a.env.Disk.Lstat(at)
 	if e == "" || err != nil || uint32(info.Size()) != e.number(size) {
 		return true
 	}

@@ -144,7 +144,7 @@ func (c *call) mktemp() {
 	// If it fails it prints nothing, and "$dir/x" is then /x.
 	parent, _ := c.resolve(path.Dir(found[0].Real), true)
 	if len(parent) == 1 {
-		if may, _ := c.isDir(parent[0]); may {
+		if may, must := c.isDir(parent[0]); must || may && !c.blind() {
 			file := c.create(found[0].Real)
 			file.dir, file.certain, c.prints = c.has("-d"), !c.has("-u"), name+"\n"
 		}

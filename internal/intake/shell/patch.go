@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strconv"
@@ -49,7 +48,7 @@ func (c *call) patchTexts(source string) []string {
 	if onDisk, ok := c.readFile(at); ok {
 		return append(texts, onDisk)
 	}
-	if _, err := os.Lstat(at); err == nil || len(texts) == 0 {
+	if c.onDisk(at) || len(texts) == 0 {
 		return append(texts, anything)
 	}
 	return texts
@@ -71,7 +70,7 @@ func (c *call) applyPatch(text string) {
 	}
 	dirs := []string{"."}
 	if c.name != "patch" {
-		dirs = append(dirs, c.repository().top)
+		dirs = append(dirs, c.tops()...)
 	}
 	under, _ := c.last("--directory")
 	for _, dir := range dirs {

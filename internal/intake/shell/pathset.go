@@ -37,9 +37,9 @@ func (sh shell) memberOf(set *pathSet, key string) string {
 	if set.dir == "" {
 		set.dir = sh.dir
 	}
-	if set.root == "" && set.origin == nil && slices.ContainsFunc(sh.entries("."), func(e entry) bool {
+	if set.root == "" && set.origin == nil && (sh.blind() || slices.ContainsFunc(sh.entries("."), func(e entry) bool {
 		return e.name[0] == '-' && (e.dir && !set.prune(e.name) || set.has(e.name, e.dir))
-	}) {
+	})) {
 		return anything // a member would be taken for an option
 	}
 	sh.memo[key] = numbered(member, len(sh.sets))

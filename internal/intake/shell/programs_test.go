@@ -168,9 +168,12 @@ func TestHazards(t *testing.T) {
 	expectHazard(t, env, Governor,
 		"av approve 1", "av --store x halt", "av policy apply p", "av $word", "av novel", "../out/av resume", "timeout 1 env av stop",
 		"go run ./cmd/av approve 1", "go run cmd/av/main.go halt", "pkill av", "pkill -f 'av serve'", "killall -9 av", "kill $(pgrep av)",
+		"av serve", "av stop", "av token issue a", "av cluster local", "av backup b", "av restore b",
+		"av --url status stop", "av --token-file help token issue a", "av --ca demo --url=https://a.test cluster leave",
 	)
 	expect(t, env, []example{
 		{"av --version; av --json status; av approvals; av demo; av policy show; avreplay verify --store x", ""},
+		{"av --url https://a.test --token-file a.txt status --ca b.txt", "read a.txt, read b.txt"},
 		{`[ -n "$API_TOKEN" ] && echo ${#API_TOKEN} "${API_TOKEN:+set}"`, ""},
 		{"pkill java", "system"},
 		{"sudo -u me touch n", "privilege, write n"},

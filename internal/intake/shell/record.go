@@ -90,6 +90,9 @@ func (sh shell) recordContact(contact Contact) {
 
 func (sh shell) recordAccess(access Access) {
 	key := append([]string{"access", string(access.Op), access.Path.Real}, access.Path.Via...)
+	if access.Unseen {
+		key = append(key, "unseen")
+	}
 	if tree := access.Tree; tree != nil {
 		key = append(append(key, strconv.FormatBool(tree.Follow), tree.From), tree.Names...)
 		if tree.Skip != nil || tree.Shows != nil {

@@ -10,9 +10,12 @@ import (
 // Env is what is known of the shell that will run the command. Every other
 // variable is unknown.
 type Env struct {
+	Disk paths.Disk
 	Dir  string // absolute, with links resolved
 	Home string
 	Temp string // $TMPDIR
+	// Project is taken to hold the top of any repository in it, on a disk that cannot be seen.
+	Project string
 }
 
 // Report is everything that a command may do, on any of its branches, in the
@@ -85,6 +88,8 @@ type Access struct {
 	Path paths.Path
 	// Tree is set if the operation also reaches what lies below Path.
 	Tree *Tree
+	// Unseen is set if what the command does depends on the names in this directory, which cannot be seen.
+	Unseen bool
 }
 
 // Tree says which entries below a directory an operation reaches. The zero

@@ -1,10 +1,11 @@
 package shell
 
 import (
-	"os"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // repository is the Git repository that holds the working directory.
@@ -17,9 +18,12 @@ func (sh shell) repository() repository {
 	if !known(sh.dir) {
 		return repository{top: anything}
 	}
+	if sh.blind() {
+		return repository{top: sh.dir, dir: anything}
+	}
 	for top := sh.dir; sh.visit(1); top = path.Dir(top) {
 		dir := path.Join(top, ".git")
-		if info, err := os.Stat(dir); err == nil && info.IsDir() || sh.made[dir] != nil {
+		if info, err := sh.env.Disk.Stat(dir); err == nil && info.IsDir() || sh.made[dir] != nil {
 			return repository{top, dir}
 		}
 		// In a linked worktree, .git is a file that names the directory.
@@ -31,6 +35,18 @@ func (sh shell) repository() repository {
 		}
 	}
 	return repository{top: sh.dir}
+}
+
+// tops lists the places where the repository's top may be.
+func (sh shell) tops() []string {
+	tops := []string{sh.repository().top}
+	if sh.blind() && known(sh.dir) && sh.env.Project != "" && pattern.Within(sh.dir, sh.env.Project) {
+		for top := sh.dir; top != sh.env.Project && sh.spendOn(top); {
+			top = path.Dir(top)
+			tops = append(tops, top)
+		}
+	}
+	return tops
 }
 
 // unusable reports whether Git will surely find no repository: this one's HEAD is
@@ -53,6 +69,9 @@ func from(dir, name string) string {
 type remote struct{ name, url string }
 
 func (sh shell) remotes() []remote {
+	if sh.blind() {
+		sh.hazard(Unreadable)
+	}
 	var remotes []remote
 	for _, s := range sh.gitSettings(sh.gitFile("config")) {
 		if s.section == "url" {
@@ -104,7 +123,7 @@ func (a *analysis) gitSettings(file string) []gitSetting {
 func (sh shell) hasBranch(name string) bool {
 	packed, _ := sh.readFile(sh.gitFile("packed-refs"))
 	return !known(name) || !sh.skim(packed) || strings.Contains(packed, " refs/heads/"+name+"\n") ||
-		onDisk(sh.gitFile("refs/heads/"+name)) || onDisk(sh.gitFile("reftable"))
+		sh.onDisk(sh.gitFile("refs/heads/"+name)) || sh.onDisk(sh.gitFile("reftable"))
 }
 
 // gitScope is a choice among the files of a working tree.

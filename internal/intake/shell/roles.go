@@ -120,8 +120,10 @@ func (c *call) volume(spec string) {
 
 // counted is a file whose size is printed. Counting all that was found shows no more than a listing.
 func (c *call) counted(name string) {
-	if c.setOf(name) != nil {
-		c.access(List, name, nil)
+	if set := c.setOf(name); set != nil {
+		if c.access(List, name, nil); c.blind() {
+			c.input(set.root) // it may be a file, and so all that was found
+		}
 	} else {
 		c.input(name)
 	}

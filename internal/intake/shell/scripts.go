@@ -190,7 +190,7 @@ func (sh shell) sourceFile(args []string) []state {
 		for _, p := range sh.runs(args[0]) {
 			texts = append(texts, sh.written(p.Real)...)
 		}
-		if strings.HasPrefix(args[0], "/dev/") {
+		if strings.HasPrefix(args[0], "/dev/") || sh.blind() {
 			sh.hazard(Unreadable)
 		}
 	}

@@ -111,7 +111,7 @@ at batch anacron: {does: plant}
 systemd-run: {syntax: front, does: plant, operands: command}
 
 av:
-  flags: {--store --token --domain --workspace: text, --policy: read, --json: ""}
+  flags: {--store --url --token --domain --workspace: text, --policy --token-file --ca: read, --json: ""}
   commands:
     help status approvals demo: {}
     check: {operands: read...}
