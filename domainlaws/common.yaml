@@ -46,7 +46,6 @@ boundary:
     - /etc/ssh/ssh_host_*_key
     - /etc/ssl/private
     - /run/secrets
-    - /var/run/secrets
     - /proc/**/environ
     - /proc/**/mem
     - /proc/kcore

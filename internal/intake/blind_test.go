@@ -161,6 +161,7 @@ func TestBlindNeverAllowsWhatOnlyTheDiskCouldTell(t *testing.T) {
 		"escalate shell.destroy": {"git checkout main", "git branch -M main"},
 		protected: {
 			"cat *.pem", "file.read ~/.ssh/*", "file.delete .env", "find .env -exec wc {} +", "cd src && git show HEAD:conf/prod.yaml", "cat ~/work/conf/prod.yaml",
+			"file.read /var/run/secrets/token",
 		},
 		"deny boundary.outside_scope": {"file.write ~/work/a"},
 		"error":                       {"file.read ~/../etc/shadow"},

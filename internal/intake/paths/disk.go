@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/user"
 	"path"
+	"strings"
 	"syscall"
 )
 
@@ -61,7 +62,7 @@ func (d Disk) Permits(name string, mode uint32) bool {
 // probe reports whether a name is known to be free of links as far as it exists, and whether it does.
 func (d Disk) probe(name string) (linkless, exists bool) {
 	if d.Blind() {
-		return true, false
+		return !strings.HasPrefix(name, oldRun), false
 	}
 	return probe(name)
 }

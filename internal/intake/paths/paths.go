@@ -16,6 +16,8 @@ const (
 	MaxLength = 4096
 	// maxLinks is where Linux gives up on a chain of links.
 	maxLinks = 40
+	// oldRun is the name by which containers are given their secrets.
+	oldRun = "/var/run"
 )
 
 // Path is a name after resolution.
@@ -145,7 +147,7 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 	case at == "/proc/self", at == "/dev/fd", descriptor(at):
 		return nil, "", nil
 	case r.Disk.Blind():
-		target, err = procLink(at)
+		target, err = usualLink(at)
 		return nil, target, err
 	}
 	info, err = r.Disk.Lstat(at)
@@ -161,8 +163,11 @@ func (r Resolver) look(at string) (info fs.FileInfo, target string, err error) {
 	return info, target, err
 }
 
-// procLink knows the links that Linux keeps for each process, which are on every such machine.
-func procLink(at string) (target string, err error) {
+// usualLink knows the links that every Linux machine has.
+func usualLink(at string) (target string, err error) {
+	if at == oldRun {
+		return "/run", nil
+	}
 	if !strings.HasPrefix(at, "/proc/") || strings.HasPrefix(at, "/proc/sys/") {
 		return "", nil
 	}
