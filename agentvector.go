@@ -1,7 +1,7 @@
 // Package agentvector decides whether an agent's action may run, records the
 // decision durably, and only then answers.
 //
-// Make a store once with [Init], then [Open] it. [Kernel.Do] governs one effect
+// Make a store once with [Init], then [Open] it, or [Dial] a service that holds it. [Kernel.Do] governs one effect
 // from decision to receipt, and [Kernel.Propose] only decides. [InMemory] gives
 // the same Kernel for tests.
 package agentvector
@@ -32,6 +32,14 @@ var (
 	ErrInvalid = ledger.ErrInvalid
 	// ErrIDReused means that the id was given to a different Proposal before.
 	ErrIDReused = ledger.ErrIDReused
+	// ErrUnauthenticated means that the token is missing, unknown, revoked or expired.
+	ErrUnauthenticated = ledger.ErrUnauthenticated
+	// ErrForbidden means that the token may not name that actor, or read that.
+	ErrForbidden = ledger.ErrForbidden
+	// ErrUnavailable means that no node, or no quorum, could be reached. Nothing was recorded.
+	ErrUnavailable = ledger.ErrUnavailable
+	// ErrBusy means that too much is waiting to be decided. Nothing was recorded.
+	ErrBusy = ledger.ErrBusy
 	// ErrUnknown means that the decision may have been recorded. Retry with the same id.
 	ErrUnknown = ledger.ErrUnknown
 	// ErrFailed means that the disk is full or failing. Mend it, then Close and Open.
@@ -43,15 +51,29 @@ var (
 // Kernel decides proposals against one store. It is safe for concurrent use.
 type Kernel struct {
 	*store
-	token string
+	backend api.Backend
+	token   string
+	name    atomic.Pointer[string] // the token's, once it is known
 }
 
+// store is what the Kernels for one ledger share, whatever their tokens.
 type store struct {
-	backend api.Backend
-	files   vfs.FS
-	dir     string
-	stored  bool // on disk, not in memory
-	intake  atomic.Pointer[intake.Intake]
+	files     vfs.FS // where dir is, if it is on this machine
+	dir       string
+	rehearsal bool // nothing is stored
+	prepare   api.Prepare
+	intake    atomic.Pointer[intake.Intake]
+}
+
+func newKernel(backend api.Backend, s *store) *Kernel {
+	if s.prepare == nil {
+		s.prepare = (*intake.Intake).Prepare
+	}
+	return &Kernel{store: s, backend: backend}
+}
+
+func init() {
+	api.NewKernel = func(b api.Backend, prepare api.Prepare) any { return newKernel(b, &store{prepare: prepare}) }
 }
 
 // Version returns the release, as the Go toolchain stamped it.
@@ -95,7 +117,7 @@ func Open(ctx context.Context, dir string) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{store: &store{backend: conn, files: vfs.Default, dir: dir, stored: true}}, nil
+	return newKernel(conn, &store{files: vfs.Default, dir: dir}), nil
 }
 
 // InMemory returns a Kernel that stores nothing and has no secrets of its own, so
@@ -116,19 +138,25 @@ func InMemory(policy Policy, clock *Clock) (*Kernel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{store: &store{backend: l, files: opts.FS, dir: dir}}, nil
+	return newKernel(l, &store{files: opts.FS, dir: dir, rehearsal: true}), nil
 }
 
-// WithToken returns the same Kernel, proposing as the holder of a credential
-// instead of as the agent that each Proposal names.
-func (k *Kernel) WithToken(token string) *Kernel { return &Kernel{k.store, token} }
+// WithToken returns the same Kernel, acting as the holder of a token instead of
+// as the agent that each Proposal names.
+func (k *Kernel) WithToken(token string) *Kernel {
+	backend := k.backend
+	if remote, ok := backend.(*api.Remote); ok {
+		backend = remote.As(token)
+	}
+	return &Kernel{store: k.store, backend: backend, token: token}
+}
 
-// Close releases the store.
+// Close releases the store, or the connections to the service.
 func (k *Kernel) Close() error { return k.backend.Close() }
 
 // view returns the part of State under some prefixes, at the ledger's time.
-func (s *store) view(ctx context.Context, prefixes ...string) (kernel.View, kernel.Head, error) {
-	x, err := s.backend.Read(ctx, prefixes)
+func (k *Kernel) view(ctx context.Context, prefixes ...string) (kernel.View, kernel.Head, error) {
+	x, err := k.backend.Read(ctx, prefixes)
 	if err != nil {
 		return kernel.View{}, x.Head, err
 	}
@@ -140,12 +168,12 @@ func (s *store) view(ctx context.Context, prefixes ...string) (kernel.View, kern
 			return kernel.View{}, x.Head, err
 		}
 	}
-	return kernel.ViewOf(x.Entries, x.Now), x.Head, nil
+	return x.View(), x.Head, nil
 }
 
 // refresh reads the policy in force, which another process may have changed, and returns its Intake.
-func (s *store) refresh(ctx context.Context) (*intake.Intake, error) {
-	x, err := s.backend.Read(ctx, []string{kernel.PolicyKey})
+func (k *Kernel) refresh(ctx context.Context) (*intake.Intake, error) {
+	x, err := k.backend.Read(ctx, []string{kernel.PolicyKey})
 	if err != nil {
 		return nil, err
 	}
@@ -157,7 +185,7 @@ func (s *store) refresh(ctx context.Context) (*intake.Intake, error) {
 	}
 	in, err := intake.New(x.Entries[0].Value)
 	if err == nil {
-		s.intake.Store(in)
+		k.intake.Store(in)
 	}
 	return in, err
 }

@@ -256,7 +256,7 @@ func TestAPolicyChangeReachesEveryProcess(t *testing.T) {
 	if !d.Allowed() || d.Path.String() != "/nonexistent/new/x" || must(other.Propose(t.Context(), call("", 101))).Allowed() {
 		t.Errorf("got %+v", d)
 	}
-	if _, err := other.WithToken("wrong").Halt(t.Context(), "", ""); !errors.Is(err, av.ErrInvalid) {
+	if _, err := other.WithToken("wrong").Halt(t.Context(), "", ""); !errors.Is(err, av.ErrUnauthenticated) {
 		t.Errorf("a wrong token got %v", err)
 	}
 	must(other.Propose(t.Context(), call("x", 1)))

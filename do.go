@@ -17,8 +17,9 @@ import (
 var ErrDuplicate = errors.New("this id was already allowed, and its effect is not run twice")
 
 const (
-	// pollEvery is how soon a waiting Do notices the Steward's answer.
-	pollEvery = 50 * time.Millisecond
+	// A waiting Do looks for the Steward's answer ever less often, since in a cluster each look takes a quorum.
+	firstPoll   = 20 * time.Millisecond
+	slowestPoll = 500 * time.Millisecond
 	// receiptTimeout bounds the recording of a receipt, which outlives the caller's context.
 	receiptTimeout = time.Minute
 )
@@ -67,7 +68,7 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 			return d, err
 		}
 		// The new id follows from the Event, so a retry of the whole call meets it again.
-		d, err = k.propose(ctx, p, fmt.Sprintf("+%d", d.Seq))
+		d, err = k.settle(ctx, &pending{proposal: p, suffix: fmt.Sprintf("+%d", d.Seq)})
 		if err != nil && p.ID != "" {
 			d.ID = p.ID // the one to retry with
 		}
@@ -97,12 +98,16 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 // awaitAnswer returns nil once it is worth proposing again.
 func (k *Kernel) awaitAnswer(ctx context.Context, d Decision, how doing) error {
 	wait, _ := laws.Wait(d.Verdicts)
-	for {
+	for pause := firstPoll; ; pause = min(pause*5/4, slowestPoll) {
 		view, _, err := k.view(ctx, laws.ApprovalPrefix+d.Approval)
-		if err != nil {
-			return err
+		stage := ""
+		if err == nil {
+			stage = laws.Stage(view, d.Approval)
 		}
-		switch stage := laws.Stage(view, d.Approval); {
+		switch {
+		case how.wait && (errors.Is(err, ErrUnavailable) || errors.Is(err, ErrBusy)): // a wait outlasts an outage
+		case err != nil:
+			return err
 		case stage == "" && view.Now >= wait.Params.Get("expires").Int() && !d.Duplicate:
 			d.Reason = "approval " + d.Approval + " expired with no answer"
 			return &Refusal{d}
@@ -117,7 +122,7 @@ func (k *Kernel) awaitAnswer(ctx context.Context, d Decision, how doing) error {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(pollEvery):
+		case <-time.After(pause):
 		}
 	}
 }

@@ -82,18 +82,21 @@ func (k *Kernel) ApplyPolicy(ctx context.Context, p Policy) (Decision, error) {
 	if err != nil {
 		return Decision{}, err
 	}
-	steward, err := k.steward()
-	if err != nil {
-		return Decision{}, err
+	dir := k.dir
+	if k.rehearsal {
+		dir = ""
+	} else if dir == "" {
+		x, err := k.backend.Read(ctx, nil)
+		if err != nil {
+			return Decision{}, err
+		}
+		dir = x.Store
 	}
-	dir := ""
-	if k.stored {
-		dir = k.dir
-	}
-	resolved, err := p.resolve(dir, in.Policy.Get("workspace").Text())
-	if err != nil {
-		return Decision{}, fmt.Errorf("the policy in force is unchanged:\n%w", err)
-	}
-	d, err := steward.submit(ctx, intake.Amendment(kernel.Steward, resolved), "")
-	return d, d.refusal(err)
+	return k.amend(ctx, func(actor string) (intake.Prepared, error) {
+		resolved, err := p.resolve(dir, in.Policy.Get("workspace").Text())
+		if err != nil {
+			return intake.Prepared{}, fmt.Errorf("the policy in force is unchanged:\n%w", err)
+		}
+		return intake.Amendment(actor, resolved), nil
+	})
 }

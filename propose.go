@@ -8,141 +8,178 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"time"
 
+	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
 
-// Args are an action's arguments. docs/vigil.md lists those of Vigil's kinds, and
-// docs/tools.md how to write each type.
-type Args = map[string]any
-
-// Proposal is an action that an agent wants to take.
-type Proposal struct {
-	// ID makes a retry safe: the same id returns the recorded decision and
-	// charges nothing. A store makes one up if it is empty.
-	ID    string `json:"id,omitempty"`
-	Actor string `json:"actor"`
-	Kind  string `json:"kind"`
-	Args  Args   `json:"args,omitempty"`
-	// Labels are for finding the Event later, and no part of what an approval binds.
-	Labels map[string]string `json:"labels,omitempty"`
-
-	// At and Principal may be set only for a Kernel from InMemory.
-	At        time.Time         `json:"at,omitzero"`
-	Principal *kernel.Principal `json:"principal,omitempty"`
-}
-
-// UnmarshalJSON reads a Proposal as av decide does, refusing repeated and unknown keys.
-func (p *Proposal) UnmarshalJSON(text []byte) error {
-	read, err := intake.ParseProposal(text)
-	*p = Proposal(read)
-	return err
-}
-
-// The Outcomes of a Decision. The zero Decision denies.
-const (
-	Deny     = kernel.Deny
-	Escalate = kernel.Escalate
-	Allow    = kernel.Allow
-)
-
-// Decision is the recorded answer to a Proposal.
-type Decision struct {
-	// Seq numbers the Event. For an allowed action it is the permit that a receipt names.
-	Seq     int64           `json:"seq"`
-	ID      string          `json:"id,omitempty"`
-	Outcome kernel.Decision `json:"decision"`
-	// Code is the weightiest Verdict's, and is permanent. Reason is for people and models.
-	Code   string `json:"code"`
-	Reason string `json:"reason"`
-	// Approval is the id of the approval that an escalation waits for.
-	Approval string `json:"approval,omitempty"`
-	// Notify is set if the action is allowed and the Steward should hear of it.
-	Notify bool `json:"notify,omitzero"`
-	// Duplicate is set if this id was decided before. The effect may have run then.
-	Duplicate bool             `json:"duplicate,omitzero"`
-	Verdicts  []kernel.Verdict `json:"verdicts"`
-	Hash      kernel.Hash      `json:"hash"`
-
-	// Action is what was judged and recorded: redacted, resolved and stamped.
-	Action kernel.Action `json:"-"`
-	// Path is the file of an allowed file action or download.
-	Path SandboxedPath `json:"-"`
-}
-
-// Allowed reports whether the action may run.
-func (d Decision) Allowed() bool { return d.Outcome == Allow }
+// roundSize is about as many bytes as ProposeAll hands the ledger at once.
+const roundSize = 1 << 20
 
 // Propose decides an action, and returns once the decision is durable. A denial
 // is a Decision, not an error. With ErrUnknown, the Decision has the ID to retry with.
 func (k *Kernel) Propose(ctx context.Context, p Proposal) (Decision, error) {
-	return k.propose(ctx, p, "")
+	return k.settle(ctx, &pending{proposal: p})
 }
 
-// propose adds a suffix to the id after intake has held it to its limit.
-func (k *Kernel) propose(ctx context.Context, p Proposal, suffix string) (d Decision, err error) {
-	for in := k.intake.Load(); ; in = nil {
-		if in == nil {
-			if in, err = k.refresh(ctx); err != nil {
-				return Decision{}, err
+// Check says what Propose would decide now, and records and charges nothing. Its
+// answer is no permit.
+func (k *Kernel) Check(ctx context.Context, p Proposal) (Decision, error) {
+	return k.settle(ctx, &pending{proposal: p, dryRun: true})
+}
+
+// ProposeAll is Propose for each Proposal in order, with many to one sync. It yields
+// one result for each. They are no transaction: one may be denied and the next allowed.
+// If the loop ends early, some that it has not seen may have been decided.
+func (k *Kernel) ProposeAll(ctx context.Context, proposals []Proposal) iter.Seq2[Decision, error] {
+	return func(yield func(Decision, error) bool) {
+		var round []*pending
+		var failure error
+		for i, size := 0, 0; i < len(proposals); i++ {
+			p := &pending{proposal: proposals[i], err: failure}
+			if failure == nil {
+				k.prepareOne(ctx, p)
+			}
+			a := &p.request.Action
+			round, size = append(round, p), size+a.Args.Size()+a.Found.Size()
+			if i+1 < len(proposals) && len(round) < api.MaxRequests && size < roundSize {
+				continue
+			}
+			if err := k.decide(ctx, round); err != nil {
+				// To go on would be to decide out of order.
+				failure = fmt.Errorf("%w: it was not tried, since one before it has no decision", ErrUnavailable)
+			}
+			for _, p := range round {
+				if !yield(p.result()) {
+					return
+				}
+			}
+			round, size = round[:0], 0
+		}
+	}
+}
+
+// pending is a Proposal on its way to a Decision.
+type pending struct {
+	proposal Proposal
+	suffix   string // added to the id, after intake has held that to its limit
+	dryRun   bool
+
+	request ledger.Request
+	target  intake.Target
+	answer  ledger.Answer
+	err     error
+}
+
+func (k *Kernel) settle(ctx context.Context, p *pending) (Decision, error) {
+	k.prepareOne(ctx, p)
+	_ = k.decide(ctx, []*pending{p}) // the error is p's too
+	return p.result()
+}
+
+// prepareOne does intake under the policy that was last seen.
+func (k *Kernel) prepareOne(ctx context.Context, p *pending) {
+	in := k.intake.Load()
+	if in == nil {
+		if in, p.err = k.refresh(ctx); p.err != nil {
+			return
+		}
+	}
+	if p.proposal.Actor == "" && k.token != "" {
+		if p.proposal.Actor, p.err = k.actor(ctx); p.err != nil {
+			return
+		}
+	}
+	prepared, err := k.prepare(in, ctx, intake.Proposal(p.proposal))
+	if err != nil {
+		p.err = cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrInvalid, err))
+		return
+	}
+	switch a := &prepared.Action; {
+	case a.ID != "":
+		a.ID += p.suffix
+	case a.Kind == laws.ReceiptKind: // so that sending it twice charges once
+		a.ID = intake.ReceiptID(a.Args.Get("permit").Int())
+	default:
+		a.ID = p.request.Action.ID // one that was made up for an earlier try
+	}
+	p.request, p.target, p.err = k.requestFor(prepared), prepared.Target, nil
+	p.request.Policy, p.request.DryRun = in.Digest, p.dryRun
+}
+
+func (k *Kernel) requestFor(p intake.Prepared) ledger.Request {
+	req := ledger.Request{Action: p.Action, Fingerprint: p.Fingerprint, Token: k.token}
+	if !k.rehearsal {
+		rand.Read(req.Call[:])
+		if req.Action.ID == "" {
+			req.Action.ID, req.Fresh = newID(), true
+		}
+	}
+	return req
+}
+
+// decide submits all that are prepared, and has intake done again for any that the
+// policy changed under. It returns the ledger's error, which is then each one's.
+func (k *Kernel) decide(ctx context.Context, all []*pending) error {
+	for {
+		var waiting []*pending
+		var requests []ledger.Request
+		for _, p := range all {
+			if p.err == nil {
+				waiting, requests = append(waiting, p), append(requests, p.request)
 			}
 		}
-		prepared, err := in.Prepare(ctx, intake.Proposal(p))
-		if err != nil {
-			return Decision{}, cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrInvalid, err))
+		if waiting == nil {
+			return nil
 		}
-		if p.ID != "" {
-			prepared.Action.ID += suffix
-		}
-		if p.Kind == laws.ReceiptKind {
-			if err := k.findPermit(ctx, &prepared.Action); err != nil {
-				return Decision{}, err
+		answers, err := k.backend.Submit(ctx, requests)
+		all = nil
+		for i, p := range waiting {
+			if p.err = err; err == nil {
+				p.answer, p.err = answers[i], answers[i].Refused
+			}
+			if errors.Is(p.err, ledger.ErrStale) {
+				all = append(all, p)
 			}
 		}
-		if d, err = k.submit(ctx, prepared, in.Digest); !errors.Is(err, ledger.ErrStale) {
-			return d, err
+		if all == nil {
+			return err
+		}
+		k.intake.Store(nil)
+		for _, p := range all {
+			k.prepareOne(ctx, p)
 		}
 	}
 }
 
-// findPermit gives a receipt what the log knows of its permit, which State may
-// have forgotten, and an id under which sending it twice charges once.
-func (k *Kernel) findPermit(ctx context.Context, receipt *kernel.Action) error {
-	seq := receipt.Args.Get("permit").Int()
-	page, err := k.backend.Events(ctx, seq, seq)
-	if len(page) == 0 {
-		return err
+func (p *pending) result() (Decision, error) {
+	id := p.request.Action.ID
+	switch {
+	case errors.Is(p.err, ErrUnknown) && p.dryRun:
+		return Decision{}, fmt.Errorf("%w: the ledger did not answer", ErrUnavailable)
+	case errors.Is(p.err, ErrUnknown):
+		return Decision{ID: id}, fmt.Errorf("%w; retry with the id %q", p.err, id)
+	case p.err != nil:
+		return Decision{ID: id}, p.err
 	}
-	e, err := kernel.DecodeEvent(page[0])
-	if err != nil {
-		return fmt.Errorf("the store is damaged at Event %d: %w", seq, err)
+	d := decisionOf(&p.answer.Event)
+	if p.dryRun {
+		d.DryRun, d.Seq, d.Hash, d.ID, d.Approval = true, 0, kernel.Hash{}, p.proposal.ID, ""
+		if wait, ok := laws.Wait(d.Verdicts); ok { // no approval was asked for
+			d.Verdicts = slices.DeleteFunc(d.Verdicts, func(v kernel.Verdict) bool { return v == wait })
+			d.Reason = d.Verdicts[0].Reason()
+		}
+		return d, nil
 	}
-	receipt.Found = kernel.Map("permit", laws.PermitOf(&e))
-	if receipt.ID == "" && e.Action.Actor == receipt.Actor {
-		receipt.ID = intake.ReceiptID(seq)
-	}
-	return nil
-}
-
-// submit has the ledger decide, unless the policy is no longer the one with the digest given.
-func (k *Kernel) submit(ctx context.Context, p intake.Prepared, policy string) (Decision, error) {
-	req := ledger.Request{Action: p.Action, Fingerprint: p.Fingerprint, Policy: policy, Token: k.token}
-	if req.Action.ID == "" && k.stored {
-		req.Action.ID, req.Fresh = newID(), true
-	}
-	answer, err := k.backend.Submit(ctx, req)
-	if err != nil {
-		return Decision{ID: req.Action.ID}, err
-	}
-	d := decisionOf(&answer.Event)
 	// A duplicate's path was judged as it was then, and may lead elsewhere now.
-	if d.Duplicate = answer.Duplicate; d.Allowed() && !d.Duplicate {
-		d.Path = SandboxedPath{p.Target}
+	if d.Duplicate = p.answer.Duplicate; d.Allowed() && !d.Duplicate {
+		d.Path = SandboxedPath{p.target}
 	}
 	return d, nil
 }
@@ -155,30 +192,4 @@ func newID() string {
 	binary.BigEndian.PutUint64(id[:], uint64(time.Now().UnixMilli())<<16)
 	rand.Read(id[6:])
 	return idEncoding.EncodeToString(id[:])
-}
-
-func decisionOf(e *kernel.Event) Decision {
-	first := e.Verdicts[0]
-	d := Decision{
-		Seq: e.Action.Seq, ID: e.Action.ID, Outcome: first.Decision, Code: first.Code, Reason: first.Reason(),
-		Notify: first.IsNotice(), Verdicts: slices.Clone(e.Verdicts), Hash: e.Hash, Action: e.Action,
-	}
-	if wait, ok := laws.Wait(e.Verdicts); ok {
-		d.Approval = wait.Params.Get("approval").Text()
-		d.Reason += "; " + wait.Reason()
-	}
-	return d
-}
-
-// Refusal is the error of a call that needed its action to be allowed.
-type Refusal struct{ Decision Decision }
-
-func (r *Refusal) Error() string { return r.Decision.Reason }
-
-// refusal returns err, or else a Refusal unless the action was allowed.
-func (d Decision) refusal(err error) error {
-	if err == nil && !d.Allowed() {
-		return &Refusal{d}
-	}
-	return err
 }

@@ -123,9 +123,9 @@ func (k *Kernel) State(ctx context.Context, prefix string) ([]kernel.Change, err
 }
 
 // entries reads a range of the log.
-func (s *store) entries(ctx context.Context, from, to int64) (all []Entry, err error) {
+func (k *Kernel) entries(ctx context.Context, from, to int64) (all []Entry, err error) {
 	for from <= to {
-		page, err := s.backend.Events(ctx, from, to)
+		page, err := k.backend.Events(ctx, from, to)
 		if err != nil {
 			return nil, err
 		}

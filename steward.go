@@ -3,14 +3,14 @@ package agentvector
 import (
 	"context"
 
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
-	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
 
 // Approve lets the action that an approval is for run once, when it is proposed
-// again. Like the other methods of the Steward, it uses the key that Init left
-// in the store, and returns a *Refusal if the kernel denies it. The note may be empty.
+// again. Like the other methods of the Steward, it uses the Kernel's token, or else
+// the key that Init left in the store, and returns a *Refusal if the kernel denies it. The note may be empty.
 func (k *Kernel) Approve(ctx context.Context, approval, note string) (Decision, error) {
 	return k.Command(ctx, laws.ApproveKind, Args{"approval": approval, "note": optional(note)})
 }
@@ -51,7 +51,27 @@ func (k *Kernel) Command(ctx context.Context, kind string, args Args) (Decision,
 	if err != nil {
 		return Decision{}, err
 	}
-	d, err := steward.Propose(ctx, Proposal{Actor: kernel.Steward, Kind: kind, Args: args})
+	d, err := steward.Propose(ctx, Proposal{Kind: kind, Args: args})
+	return d, d.refusal(err)
+}
+
+// amend takes an Action of the kernel's own as the Steward.
+func (k *Kernel) amend(ctx context.Context, prepare func(actor string) (intake.Prepared, error)) (Decision, error) {
+	steward, err := k.steward()
+	if err != nil {
+		return Decision{}, err
+	}
+	actor, err := steward.actor(ctx)
+	if err != nil {
+		return Decision{}, err
+	}
+	prepared, err := prepare(actor)
+	if err != nil {
+		return Decision{}, err
+	}
+	p := &pending{request: steward.requestFor(prepared)}
+	_ = steward.decide(ctx, []*pending{p}) // the error is p's too
+	d, err := p.result()
 	return d, d.refusal(err)
 }
 
@@ -59,6 +79,9 @@ func (k *Kernel) Command(ctx context.Context, kind string, args Args) (Decision,
 func (k *Kernel) steward() (*Kernel, error) {
 	if k.token != "" {
 		return k, nil
+	}
+	if k.files == nil {
+		return nil, ledger.ErrBadToken
 	}
 	key, err := ledger.StewardKey(k.files, k.dir)
 	return k.WithToken(key), err

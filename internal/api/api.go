@@ -1,76 +1,67 @@
-// Package api lets every process use a store that only one can hold. The holder
-// serves HTTP on the store's unix socket, and the others call it.
+// Package api carries a ledger's calls between processes, as HTTP and JSON: over
+// a store's unix socket, between the nodes of a cluster, and from Dial to a service.
 package api
 
 import (
 	"context"
-	"errors"
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
 )
 
 // Backend is a ledger, in this process or another.
 type Backend interface {
-	Submit(context.Context, ledger.Request) (ledger.Answer, error)
+	Submit(context.Context, []ledger.Request) ([]ledger.Answer, error)
 	Read(ctx context.Context, prefixes []string) (ledger.Excerpt, error)
 	Events(ctx context.Context, from, to int64) ([][]byte, error)
-	Summary(context.Context) (ledger.Summary, error)
 	Close() error
 }
 
-// The calls, each a POST of JSON. They are private to this package.
+// Replica is a Backend that holds the log itself.
+type Replica interface {
+	Backend
+	Summary(context.Context) (ledger.Summary, error)
+	// Failed is closed when it can serve no longer, and Err says why.
+	Failed() <-chan struct{}
+	Err() error
+}
+
+// Prepare is how a Kernel does intake.
+type Prepare func(*intake.Intake, context.Context, intake.Proposal) (intake.Prepared, error)
+
+// NewKernel returns an *agentvector.Kernel for a Backend. That package sets it,
+// which keeps the constructor that the service needs out of the public API.
+var NewKernel func(Backend, Prepare) any
+
+// The calls, each a POST of JSON. They are no part of the public interface.
 const (
-	submitPath  = "/ledger/submit"
-	readPath    = "/ledger/read"
-	eventsPath  = "/ledger/events"
+	SubmitPath  = "/ledger/submit"
+	ReadPath    = "/ledger/read"
+	EventsPath  = "/ledger/events"
 	summaryPath = "/ledger/summary"
+	// DialPrefix goes before the first three where a token is needed.
+	DialPrefix = "/dial"
 )
 
+// findings numbers what intake promises the rules. Raise it when they come to rely
+// on a finding that an older intake does not make. A new revision of the rules alone
+// leaves it, so that a cluster and its callers can be upgraded one at a time.
+const findings = 1
+
 type submission struct {
-	Request ledger.Request
-	// Revision is that of the caller's intake, whose findings the holder will judge.
-	Revision int
+	Requests []ledger.Request
+	Findings int
+}
+
+type answer struct {
+	Record    []byte
+	Duplicate bool
+	Refused   *Failure
 }
 
 type span struct{ From, To int64 }
 
 // wire leaves out absent Values, which have no JSON.
 var wire = json.OmitZeroStructFields(true)
-
-// failure is an error on the wire, which keeps what callers tell errors apart by.
-type failure struct {
-	Message string
-	Kinds   []string
-}
-
-var errorKinds = map[string]error{
-	"closed":    ledger.ErrClosed,
-	"failed":    ledger.ErrFailed,
-	"invalid":   ledger.ErrInvalid,
-	"id_reused": ledger.ErrIDReused,
-	"stale":     ledger.ErrStale,
-	"unknown":   ledger.ErrUnknown,
-}
-
-func failureOf(err error) *failure {
-	f := &failure{Message: err.Error()}
-	for name, kind := range errorKinds {
-		if errors.Is(err, kind) {
-			f.Kinds = append(f.Kinds, name)
-		}
-	}
-	return f
-}
-
-func (f *failure) Error() string { return f.Message }
-
-func (f *failure) Unwrap() (kinds []error) {
-	for _, name := range f.Kinds {
-		if kind := errorKinds[name]; kind != nil {
-			kinds = append(kinds, kind)
-		}
-	}
-	return kinds
-}

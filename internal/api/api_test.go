@@ -42,7 +42,7 @@ func TestAFailedHolderGivesWay(t *testing.T) {
 	defer other.Close()
 
 	full.Store(true)
-	req := ledger.Request{Action: kernel.Action{ID: "x", Actor: "a", Kind: "k"}}
+	req := []ledger.Request{{Action: kernel.Action{ID: "x", Actor: "a", Kind: "k"}}}
 	if _, err := other.Submit(t.Context(), req); !errors.Is(err, ledger.ErrFailed) || !errors.Is(err, ledger.ErrUnknown) {
 		t.Errorf("through the failing holder: %v", err)
 	}
@@ -54,12 +54,12 @@ func TestAFailedHolderGivesWay(t *testing.T) {
 		t.Errorf("the old holder: %v", err)
 	}
 	// Its Close must not have taken the new holder's socket.
-	c, ok := connect(t.Context(), dir)
+	c, ok := Connect(t.Context(), dir)
 	if !ok {
 		t.Fatal("nobody serves the store")
 	}
 	defer c.Close()
-	if a, err := c.Submit(t.Context(), req); err != nil || !a.Duplicate {
+	if a, err := c.Submit(t.Context(), req); err != nil || !a[0].Duplicate {
 		t.Errorf("a retry got %+v, %v", a, err)
 	}
 }

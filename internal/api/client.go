@@ -2,12 +2,15 @@ package api
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -15,88 +18,139 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// errGone means that the holder left, perhaps in the middle of a call.
-var errGone = errors.New("the process that held the store has gone")
+var (
+	// ErrGone means that the other process is not there, or left in the middle of a call.
+	ErrGone   = errors.New("the connection failed")
+	errSilent = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
+)
 
-var errSilent = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
+// Client is a ledger that another process holds.
+type Client struct {
+	URL       string
+	Transport *http.Transport
+	// Token, if set, is sent as a bearer token.
+	Token string
+	// Wait is how long it waits for an answer, by default Patience.
+	Wait time.Duration
+}
 
-// client is a ledger that another process holds.
-type client struct{ transport *http.Transport }
-
-// connect returns a client if a process is serving the store.
-func connect(ctx context.Context, dir string) (*client, bool) {
+// Connect returns a Client if a process is serving the store in a directory that Locate returned.
+func Connect(ctx context.Context, dir string) (*Client, bool) {
 	probe, err := dial(ctx, dir)
 	if err != nil {
 		return nil, false
 	}
 	probe.Close()
-	return &client{&http.Transport{
+	return &Client{URL: "http://store", Transport: &http.Transport{
 		DialContext:         func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, dir) },
 		MaxIdleConnsPerHost: 64,
 	}}, true
 }
 
-func (c *client) call(ctx context.Context, path string, in, out any) error {
+// unanswered is the error of a call that may have been carried out.
+type unanswered struct{ error }
+
+func (u unanswered) Unwrap() error { return u.error }
+
+// Call calls what Route serves.
+func (c *Client) Call(ctx context.Context, path string, in, out any) error {
+	return c.call(ctx, cmp.Or(c.Wait, Patience), path, in, out)
+}
+
+func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, out any) error {
 	body, err := json.Marshal(in, wire)
 	if err != nil {
 		return err
 	}
-	wait := patience
-	if path == summaryPath {
-		wait *= 30 // it hashes all of State
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, wait, errSilent)
 	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://store"+path, bytes.NewReader(body))
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, c.URL+path, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	resp, err := c.transport.RoundTrip(req)
+	if c.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+c.Token)
+	}
+	resp, err := c.Transport.RoundTrip(req)
 	if err == nil {
 		defer resp.Body.Close()
 		body, err = io.ReadAll(resp.Body)
 	}
-	switch f := new(failure); {
-	case err != nil && errors.Is(context.Cause(ctx), errSilent):
-		return errSilent
+	switch f := new(Failure); {
 	case err != nil && ctx.Err() != nil:
-		return ctx.Err()
+		return unanswered{context.Cause(ctx)}
+	case err != nil && unconnected(err):
+		return fmt.Errorf("%w: %w: %w", ledger.ErrUnavailable, ErrGone, err)
 	case err != nil:
-		return fmt.Errorf("%w: %w", errGone, err)
-	case resp.StatusCode == http.StatusOK:
-		return json.Unmarshal(body, out)
-	case json.Unmarshal(body, f) != nil:
-		return fmt.Errorf("the process that holds the store answered %s", resp.Status)
-	case errors.Is(f, ledger.ErrClosed):
-		return errGone
+		return unanswered{fmt.Errorf("%w: %w", ErrGone, err)}
+	case resp.StatusCode == http.StatusOK && json.Unmarshal(body, out) == nil:
+		return nil
+	case json.Unmarshal(body, f) != nil || f.Code == "":
+		// Such as a proxy's, which cannot say what became of the call.
+		return unanswered{fmt.Errorf("%w: %s answered %s, and not as a ledger does", ErrGone, c.URL, resp.Status)}
+	case errors.Is(f, ledger.ErrClosed) && !errors.Is(f, ledger.ErrUnknown):
+		return fmt.Errorf("%w: %w: the store is closing", ledger.ErrUnavailable, ErrGone)
 	default:
 		return f
 	}
 }
 
-func (c *client) Submit(ctx context.Context, req ledger.Request) (a ledger.Answer, err error) {
-	if err = c.call(ctx, submitPath, submission{req, kernel.Revision}, &a); err == nil {
-		a.Event, err = kernel.DecodeEvent(a.Record)
-	}
-	return a, err
+// unconnected reports whether a call failed before any of it was sent.
+func unconnected(err error) bool {
+	op, _ := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, plain := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || plain || op != nil && op.Op == "dial"
 }
 
-func (c *client) Read(ctx context.Context, prefixes []string) (x ledger.Excerpt, err error) {
-	err = c.call(ctx, readPath, prefixes, &x)
+// Submit implements Backend.
+func (c *Client) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
+	var got []answer
+	err := c.Call(ctx, SubmitPath, submission{reqs, findings}, &got)
+	if _, doubt := errors.AsType[unanswered](err); doubt {
+		return nil, ledger.Unknown(err)
+	} else if err != nil {
+		return nil, err
+	} else if len(got) != len(reqs) {
+		return nil, ledger.Unknown(fmt.Errorf("%d answers came for %d proposals", len(got), len(reqs)))
+	}
+	answers := make([]ledger.Answer, len(got))
+	for i, a := range got {
+		if a.Refused != nil {
+			answers[i].Refused = a.Refused
+			continue
+		}
+		answers[i] = ledger.Answer{Record: a.Record, Duplicate: a.Duplicate}
+		if answers[i].Event, err = kernel.DecodeEvent(a.Record); err != nil {
+			return nil, ledger.Unknown(err)
+		}
+	}
+	return answers, nil
+}
+
+// Read implements Backend.
+func (c *Client) Read(ctx context.Context, prefixes []string) (x ledger.Excerpt, err error) {
+	err = c.Call(ctx, ReadPath, prefixes, &x)
 	return x, err
 }
 
-func (c *client) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
-	err = c.call(ctx, eventsPath, span{from, to}, &page)
+// Events implements Backend.
+func (c *Client) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
+	err = c.Call(ctx, EventsPath, span{from, to}, &page)
 	return page, err
 }
 
-func (c *client) Summary(ctx context.Context) (sum ledger.Summary, err error) {
-	err = c.call(ctx, summaryPath, struct{}{}, &sum)
+// Summary is Replica.Summary. It takes a while, since it hashes all of State.
+func (c *Client) Summary(ctx context.Context) (sum ledger.Summary, err error) {
+	err = c.call(ctx, 30*Patience, summaryPath, struct{}{}, &sum)
 	return sum, err
 }
 
-func (c *client) Close() error {
-	c.transport.CloseIdleConnections()
+// Close implements Backend.
+func (c *Client) Close() error {
+	c.Transport.CloseIdleConnections()
 	return nil
 }

@@ -96,7 +96,7 @@ func dial(ctx context.Context, dir string) (net.Conn, error) {
 	address := filepath.Join(dir, socketName)
 	if target, ok := linked(dir); ok {
 		if address = target; !ownedWith(filepath.Dir(target), dir) {
-			return nil, fs.ErrNotExist
+			return nil, &net.OpError{Op: "dial", Net: "unix", Err: fs.ErrNotExist}
 		}
 	}
 	return new(net.Dialer).DialContext(ctx, "unix", address)

@@ -80,7 +80,7 @@ var proposalKeys = []string{"id", "actor", "kind", "args", "labels", "at", "prin
 // ParseProposal reads one proposal. It refuses whatever its sender could have
 // meant otherwise: repeated keys, other letter case, text that is not Unicode.
 func ParseProposal(text []byte) (Proposal, error) {
-	if err := checkSyntax(text); err != nil {
+	if err := CheckSyntax(text); err != nil {
 		return Proposal{}, redacted(err)
 	}
 	var fields map[string]jsontext.Value
@@ -130,8 +130,8 @@ var exactNumbers = json.WithUnmarshalers(json.UnmarshalFromFunc(func(dec *jsonte
 	return err
 }))
 
-// checkSyntax holds a line to strict JSON and to the limits, before anything is built from it.
-func checkSyntax(text []byte) error {
+// CheckSyntax holds a line to strict JSON and to the limits, before anything is built from it.
+func CheckSyntax(text []byte) error {
 	dec := jsontext.NewDecoder(bytes.NewBuffer(text))
 	for n := 0; n == 0 || dec.StackDepth() > 0; n++ {
 		token, err := dec.ReadToken()

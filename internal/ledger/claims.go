@@ -13,35 +13,46 @@ type claims struct {
 	held map[string]chan struct{} // closed on release, and nil until someone waits
 }
 
-// claim waits until the id is free, and takes it. The empty id is always free.
-func (c *claims) claim(ctx context.Context, id string, d *disk) error {
-	for id != "" {
-		c.mu.Lock()
-		released, held := c.held[id]
-		if held && released == nil {
-			released = make(chan struct{})
-		}
-		c.held[id] = released
-		c.mu.Unlock()
-		if !held {
-			break
-		}
+// claim waits until all the ids are free, and takes them at once, so that two
+// batches never wait for each other.
+func (c *claims) claim(ctx context.Context, ids []string, ended <-chan struct{}) error {
+	for released := c.try(ids); released != nil; released = c.try(ids) {
 		select {
 		case <-released:
-		case <-d.failed:
-			return d.err()
+		case <-ended:
+			return errDeposed
 		case <-ctx.Done():
-			return ctx.Err()
+			return context.Cause(ctx)
 		}
 	}
 	return nil
 }
 
-func (c *claims) release(id string) {
+// try takes the ids, or returns what to wait for.
+func (c *claims) try(ids []string) <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if released := c.held[id]; released != nil {
-		close(released)
+	for _, id := range ids {
+		if released, held := c.held[id]; held {
+			if released == nil {
+				c.held[id] = make(chan struct{})
+			}
+			return c.held[id]
+		}
 	}
-	delete(c.held, id)
+	for _, id := range ids {
+		c.held[id] = nil
+	}
+	return nil
+}
+
+func (c *claims) release(entries []*entry) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, e := range entries {
+		if released := c.held[e.id]; released != nil {
+			close(released)
+		}
+		delete(c.held, e.id)
+	}
 }

@@ -48,7 +48,7 @@ func life(files vfs.FS, given *answers) error {
 					req := spend(fmt.Sprint(round, caller, i), 1)
 					req.Action.Labels = kernel.When(round == 1, padding)
 					var a Answer
-					if a, errs[caller] = l.Submit(context.Background(), req); errs[caller] == nil {
+					if a, errs[caller] = submit(l)(context.Background(), req); errs[caller] == nil {
 						given.mu.Lock()
 						given.events = append(given.events, a.Event)
 						given.mu.Unlock()
@@ -58,7 +58,7 @@ func life(files vfs.FS, given *answers) error {
 		}
 		wg.Wait()
 		if errors.Join(errs...) != nil {
-			if _, err := l.Submit(context.Background(), spend("after", 0)); !errors.Is(err, ErrFailed) {
+			if _, err := submit(l)(context.Background(), spend("after", 0)); !errors.Is(err, ErrFailed) {
 				return fmt.Errorf("after a failure, a proposal got: %v", err) //nolint:errorlint // must not pass for ErrFailed
 			}
 		}
@@ -87,13 +87,13 @@ func recovers(t *testing.T, files vfs.FS, created bool, given []kernel.Event) {
 	}
 	if len(given) > 0 {
 		last := given[len(given)-1]
-		if a := must(l.Submit(t.Context(), spend(last.Action.ID, 1)))(t); !a.Duplicate || a.Event.Hash != last.Hash {
+		if a := must(submit(l)(t.Context(), spend(last.Action.ID, 1)))(t); !a.Duplicate || a.Event.Hash != last.Hash {
 			t.Fatalf("the id of Event %d is lost", last.Action.Seq)
 		}
 	}
 	req := spend("next", 0)
-	req.Token = must(StewardKey(files, dir))(t)
-	must(l.Submit(t.Context(), req))(t)
+	req.Action.Actor, req.Token = kernel.Steward, must(StewardKey(files, dir))(t)
+	must(submit(l)(t.Context(), req))(t)
 }
 
 func TestAPowerCutAtEveryWriteLosesNoAnswer(t *testing.T) {

@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
 // Format numbers the layout of a store: its files, its keys and the encoding of Events.
@@ -24,6 +26,11 @@ const (
 	dbDir      = "db"
 	// KeyFile holds the Steward's credential. State holds only its digest.
 	KeyFile = "steward.key"
+	// NodeFile makes the store a node of a cluster, which alone may then add to it.
+	NodeFile = "node.key"
+
+	// lostAndFound is in a directory that is a filesystem of its own.
+	lostAndFound = "lost+found"
 
 	formatLine = "agentvector store %d\n"
 )
@@ -51,6 +58,18 @@ func claimDir(files vfs.FS, dir string) error {
 	if err := CheckFormat(files, dir); !errors.Is(err, ErrNoStore) {
 		return err
 	}
+	if err := emptyDir(files, dir); err != nil {
+		// Another process may have claimed it this moment.
+		if CheckFormat(files, dir) == nil {
+			return nil
+		}
+		return err
+	}
+	return stamp(files, dir)
+}
+
+// emptyDir makes a private directory, unless an empty one is there.
+func emptyDir(files vfs.FS, dir string) error {
 	if err := makeDir(files, filepath.Clean(dir)); err != nil {
 		return err
 	}
@@ -58,17 +77,21 @@ func claimDir(files vfs.FS, dir string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, formatFile) && name != "lost+found" }) {
-		// Another process may have claimed it this moment.
-		if CheckFormat(files, dir) == nil {
-			return nil
-		}
+	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, formatFile) && name != lostAndFound }) {
 		return fmt.Errorf("%s holds other files; a store needs a directory of its own", dir)
 	}
-	if err := private(files, dir, 0o700); err != nil {
-		return err
-	}
-	return writeFile(files, dir, formatFile, fmt.Sprintf(formatLine, Format))
+	return private(files, dir, 0o700)
+}
+
+// stamp is what makes a directory a store.
+func stamp(files vfs.FS, dir string) error {
+	return WriteFile(files, dir, formatFile, fmt.Sprintf(formatLine, Format))
+}
+
+// IsNode reports whether the store belongs to a cluster. One that cannot be examined does.
+func IsNode(files vfs.FS, dir string) bool {
+	_, err := files.Stat(files.PathJoin(dir, NodeFile))
+	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // makeDir makes a directory and those above it, and syncs each into its parent.
@@ -83,7 +106,7 @@ func makeDir(files vfs.FS, dir string) error {
 		return err
 	}
 	// A parent that cannot be opened is not one in which this user made anything.
-	if err := syncDir(files, parent); !errors.Is(err, fs.ErrPermission) {
+	if err := disk.SyncDir(files, parent); !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
 	return nil
@@ -108,8 +131,8 @@ func readFile(files vfs.FS, name string) (string, error) {
 	return string(text), err
 }
 
-// writeFile replaces a file whole and durably, for its owner alone.
-func writeFile(files vfs.FS, dir, name, text string) error {
+// WriteFile replaces a file whole and durably, for its owner alone.
+func WriteFile(files vfs.FS, dir, name, text string) error {
 	name = files.PathJoin(dir, name)
 	draft := name + "." + rand.Text()
 	f, err := files.Create(draft, vfs.WriteCategoryUnspecified)
@@ -125,22 +148,12 @@ func writeFile(files vfs.FS, dir, name, text string) error {
 	if err != nil {
 		return errors.Join(err, files.Remove(draft))
 	}
-	return syncDir(files, dir)
+	return disk.SyncDir(files, dir)
 }
-
-func syncDir(files vfs.FS, dir string) error {
-	d, err := files.OpenDir(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(d.Sync(), d.Close())
-}
-
-func onDisk(files vfs.FS) bool { return vfs.Root(files) == vfs.Default }
 
 // private sets a mode, which only the real filesystem has.
 func private(files vfs.FS, name string, mode fs.FileMode) error {
-	if !onDisk(files) {
+	if !disk.Real(files) {
 		return nil
 	}
 	return os.Chmod(name, mode)

@@ -9,12 +9,13 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 	"github.com/agentvector/agentvector/kernel"
 )
 
 // SPEC 6.4: a stored head is read only if it is the very bytes that are written for it, and has no Event after it.
 func FuzzHead(f *testing.F) {
-	db, err := pebble.Open("", &pebble.Options{FS: vfs.NewMem(), Logger: newDisk(nil, false)})
+	db, err := pebble.Open("", &pebble.Options{FS: vfs.NewMem(), Logger: disk.New(nil, false)})
 	if err != nil {
 		f.Fatal(err)
 	}

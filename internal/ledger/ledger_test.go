@@ -44,6 +44,17 @@ func spend(id string, amount int) Request {
 	return Request{Action: kernel.Action{ID: id, Actor: "a", Kind: laws.SpendKind, Args: args}, Fingerprint: sha256.Sum256(args.Encode())}
 }
 
+// submit is Submit for one Request.
+func submit(l *Ledger) func(context.Context, Request) (Answer, error) {
+	return func(ctx context.Context, req Request) (Answer, error) {
+		answers, err := l.Submit(ctx, []Request{req})
+		if err != nil {
+			return Answer{}, err
+		}
+		return answers[0], answers[0].Refused
+	}
+}
+
 type failer interface {
 	Helper()
 	Fatal(...any)
@@ -95,7 +106,7 @@ func TestRacingCallersNeverOverspend(t *testing.T) {
 		wg.Go(func() {
 			for i := range 10 {
 				// Each id is raced for by two callers.
-				a, err := l.Submit(t.Context(), spend(fmt.Sprint(caller/2, "-", i), cost))
+				a, err := submit(l)(t.Context(), spend(fmt.Sprint(caller/2, "-", i), cost))
 				if err != nil {
 					t.Error(err)
 				} else if a.Event.Decision() == kernel.Allow && !a.Duplicate {
@@ -144,7 +155,7 @@ func TestWaitingCallersShareOneSync(t *testing.T) {
 	giveUp := func(id string, when <-chan struct{}) {
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() { <-when; cancel() }()
-		if _, err := l.Submit(ctx, spend(id, 1)); !errors.Is(err, ErrUnknown) || !errors.Is(err, context.Canceled) {
+		if _, err := submit(l)(ctx, spend(id, 1)); !errors.Is(err, ErrUnknown) || !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -152,17 +163,18 @@ func TestWaitingCallersShareOneSync(t *testing.T) {
 	var wg sync.WaitGroup
 	for i := range 20 {
 		wg.Go(func() {
-			if _, err := l.Submit(t.Context(), spend(fmt.Sprint(i), 1)); err != nil {
+			if _, err := submit(l)(t.Context(), spend(fmt.Sprint(i), 1)); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	for queued := 0; queued < 20; time.Sleep(time.Millisecond) {
-		l.mu.Lock()
-		if l.queued != nil {
-			queued = len(l.queued.entries)
+		q := &l.lead.Load().queue
+		q.mu.Lock()
+		if len(q.groups) > 0 {
+			queued = len(q.groups[0].entries)
 		}
-		l.mu.Unlock()
+		q.mu.Unlock()
 	}
 	if x := must(l.Read(t.Context(), []string{"resource/"}))(t); x.Head.Seq != 1 || x.Entries != nil {
 		t.Errorf("a reader sees what is not durable: %v", x)
@@ -172,7 +184,7 @@ func TestWaitingCallersShareOneSync(t *testing.T) {
 	if syncs := g.syncs.Load() - before; syncs != 2 {
 		t.Errorf("21 Events took %d syncs, want 2", syncs)
 	}
-	if a := must(l.Submit(t.Context(), spend("first", 1)))(t); !a.Duplicate || a.Event.Action.Seq != 2 {
+	if a := must(submit(l)(t.Context(), spend("first", 1)))(t); !a.Duplicate || a.Event.Action.Seq != 2 {
 		t.Errorf("the retry got Event %d, duplicate %t", a.Event.Action.Seq, a.Duplicate)
 	}
 }
@@ -180,20 +192,20 @@ func TestWaitingCallersShareOneSync(t *testing.T) {
 func TestIDsBelongToAPrincipalAndAProposal(t *testing.T) {
 	files := vfs.NewMem()
 	l := must(Create(dir, policy(100), on(files)))(t)
-	first := must(l.Submit(t.Context(), spend("x", 60)))(t)
+	first := must(submit(l)(t.Context(), spend("x", 60)))(t)
 	must(0, l.Close())(t)
 	l = must(Open(dir, on(files)))(t)
 	defer l.Close()
 
-	if again := must(l.Submit(t.Context(), spend("x", 60)))(t); !again.Duplicate || again.Event.Hash != first.Event.Hash {
+	if again := must(submit(l)(t.Context(), spend("x", 60)))(t); !again.Duplicate || again.Event.Hash != first.Event.Hash {
 		t.Errorf("a retry got %+v", again)
 	}
-	if _, err := l.Submit(t.Context(), spend("x", 1)); !errors.Is(err, ErrIDReused) {
+	if _, err := submit(l)(t.Context(), spend("x", 1)); !errors.Is(err, ErrIDReused) {
 		t.Errorf("another proposal with the id got %v", err)
 	}
 	other := spend("x", 40)
 	other.Action.Actor = "b"
-	if a := must(l.Submit(t.Context(), other))(t); a.Duplicate || a.Event.Decision() != kernel.Allow || a.Event.Action.Seq != 3 {
+	if a := must(submit(l)(t.Context(), other))(t); a.Duplicate || a.Event.Decision() != kernel.Allow || a.Event.Action.Seq != 3 {
 		t.Errorf("another principal's id got %+v", a)
 	}
 }
@@ -203,20 +215,23 @@ func TestOnlyACredentialGivesARole(t *testing.T) {
 	l := must(Create(dir, policy(100), on(files)))(t)
 	defer l.Close()
 	halt := Request{Action: kernel.Action{Actor: kernel.Steward, Kind: laws.HaltKind}}
-	if code := must(l.Submit(t.Context(), halt))(t).Event.Verdicts[0].Code; code != "kernel.needs_role" {
+	if code := must(submit(l)(t.Context(), halt))(t).Event.Verdicts[0].Code; code != "kernel.needs_role" {
 		t.Errorf("an agent named steward got %s", code)
 	}
 	stated, dated, guessed := halt, halt, halt
 	stated.Action.Principal = kernel.Principal{Name: "s", Roles: []string{kernel.Steward}}
 	dated.Action.Time = 1
 	guessed.Token = "avk_guess"
-	for _, req := range []Request{stated, dated, guessed} {
-		if _, err := l.Submit(t.Context(), req); !errors.Is(err, ErrInvalid) {
+	if _, err := submit(l)(t.Context(), guessed); !errors.Is(err, ErrUnauthenticated) {
+		t.Errorf("a guessed token got %v", err)
+	}
+	for _, req := range []Request{stated, dated} {
+		if _, err := submit(l)(t.Context(), req); !errors.Is(err, ErrInvalid) {
 			t.Errorf("%+v got %v", req, err)
 		}
 	}
 	halt.Token = must(StewardKey(files, dir))(t)
-	if a := must(l.Submit(t.Context(), halt))(t); a.Event.Decision() != kernel.Allow || strings.Contains(string(a.Record), halt.Token) {
+	if a := must(submit(l)(t.Context(), halt))(t); a.Event.Decision() != kernel.Allow || strings.Contains(string(a.Record), halt.Token) {
 		t.Errorf("the Steward got %q", a.Record)
 	}
 }
@@ -230,7 +245,7 @@ func TestRestartsChangeNothing(t *testing.T) {
 		opts.Clock, opts.Salt = func() time.Time { return time.UnixMilli(now) }, func([]byte) {}
 		l := must(Create(dir, policy(100, "window", 30), opts))(t)
 		defer func() { l.Close() }()
-		model := l.tip
+		state, head := l.State(), l.Head()
 		for range rapid.IntRange(1, 25).Draw(t, "steps") {
 			if now += rapid.Int64Range(-20, 40).Draw(t, "clock"); rapid.IntRange(0, 5).Draw(t, "restart") == 0 {
 				must(0, l.Close())(t)
@@ -240,11 +255,13 @@ func TestRestartsChangeNothing(t *testing.T) {
 				must(0, l.store.db.Flush())(t)
 			}
 			req := spend("", rapid.IntRange(0, 40).Draw(t, "amount"))
-			got := must(l.Submit(context.Background(), req))(t).Event
+			got := must(submit(l)(context.Background(), req))(t).Event
 			a := req.Action
-			a.Seq = model.head.Seq + 1
-			a.Time, a.Digest, a.Principal = max(now, model.head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: []string{kernel.Agent}}
-			if model.advance(a, new(entry)).event.Hash != got.Hash {
+			a.Seq = head.Seq + 1
+			a.Time, a.Digest, a.Principal = max(now, head.Time), got.Action.Digest, kernel.Principal{Name: "a", Roles: []string{kernel.Agent}}
+			var want kernel.Event
+			state, want, _ = kernel.Decide(state, head.Hash, a)
+			if head = want.Head(); want.Hash != got.Hash {
 				t.Fatalf("Event %d differs from the bare reducer's", got.Action.Seq)
 			}
 		}
@@ -256,30 +273,14 @@ func TestRestartsChangeNothing(t *testing.T) {
 func TestOpeningUnderANewRevisionIsRecorded(t *testing.T) {
 	files := vfs.NewMem()
 	l := must(Create(dir, policy(1), on(files)))(t)
-	old := l.tip.advance(kernel.Action{
-		Seq: 2, Actor: "ledger", Kind: kernel.UpgradeKind, Time: l.tip.head.Time, Args: kernel.Map("release", "old", "revision", kernel.Revision+1),
-		Principal: kernel.Principal{Name: "ledger", Roles: []string{kernel.Ledger}},
-	}, new(entry))
-	must(0, errors.Join(l.store.append([]*entry{old}, nil), l.Close()))(t)
+	must(0, errors.Join(l.lead.Load().record(t.Context(), l.own(kernel.UpgradeKind, kernel.Revision+1)), l.Close()))(t)
 	for range 2 {
 		l = must(Open(dir, on(files)))(t)
-		if rules := l.tip.state.Get(kernel.RulesKey); l.tip.head.Seq != 3 || rules != kernel.Map("release", "test", "revision", kernel.Revision) {
-			t.Errorf("after Event %d the rules are %s", l.tip.head.Seq, rules)
+		if rules := l.State().Get(kernel.RulesKey); l.Head().Seq != 3 || rules != kernel.Map("release", "test", "revision", kernel.Revision) {
+			t.Errorf("after Event %d the rules are %s", l.Head().Seq, rules)
 		}
 		audit(t, l)
 		must(0, l.Close())(t)
-	}
-}
-
-func TestAppendNeedsTheHead(t *testing.T) {
-	l := must(Create(dir, policy(1), on(vfs.NewMem())))(t)
-	defer l.Close()
-	fork := l.tip
-	fork.head.Hash[0]++
-	a := spend("", 1).Action
-	a.Seq = 2
-	if err := l.store.append([]*entry{fork.advance(a, new(entry))}, nil); err == nil {
-		t.Error("an Event from another history was appended")
 	}
 }
 
@@ -296,7 +297,7 @@ func TestDirectories(t *testing.T) {
 		t.Errorf("opening a held store: %v", err)
 	}
 	must(0, l.Close())(t)
-	if _, err := l.Submit(t.Context(), spend("", 1)); !errors.Is(err, ErrClosed) {
+	if _, err := submit(l)(t.Context(), spend("", 1)); !errors.Is(err, ErrClosed) {
 		t.Errorf("after Close: %v", err)
 	}
 	key := must(StewardKey(vfs.Default, store))(t)

@@ -1,8 +1,8 @@
 package ledger
 
 import (
+	"context"
 	"crypto/rand"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +10,7 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -29,7 +30,8 @@ type Options struct {
 	Rehearsal bool
 }
 
-func (o Options) withDefaults() Options {
+// WithDefaults fills in what was left out.
+func (o Options) WithDefaults() Options {
 	if o.FS == nil {
 		o.FS = vfs.Default
 	}
@@ -44,31 +46,44 @@ func (o Options) withDefaults() Options {
 
 // Create makes a store whose first Event records the policy, and holds it.
 func Create(dir string, policy kernel.Value, opts Options) (*Ledger, error) {
-	opts = opts.withDefaults()
+	opts = opts.WithDefaults()
 	if err := claimDir(opts.FS, dir); err != nil {
 		return nil, err
 	}
 	return start(dir, opts, true, func(l *Ledger) error {
-		if l.tip.head.Seq > 0 {
+		if l.store.head.Seq > 0 {
 			return fmt.Errorf("%w at %s", ErrExists, dir)
 		}
-		secret := make([]byte, 24)
-		opts.Salt(secret)
-		token := "avk_" + hex.EncodeToString(secret)
-		if err := writeFile(opts.FS, dir, KeyFile, token+"\n"); err != nil {
+		token, digest := NewToken(opts.Salt)
+		if err := WriteFile(opts.FS, dir, KeyFile, token+"\n"); err != nil {
 			return err
 		}
 		l.key = make([]byte, 32)
 		opts.Salt(l.key)
 		steward := kernel.Map("name", kernel.Steward, "roles", []string{kernel.Steward})
-		return l.record(kernel.InitKind, kernel.RevisionOf(policy, opts.Domains), "policy", policy, "credentials", kernel.Map(credentialDigest(token), steward))
+		first := l.own(kernel.InitKind, kernel.RevisionOf(policy, opts.Domains), "policy", policy, "credentials", kernel.Map(digest, steward))
+		return l.alone().record(context.Background(), first)
 	})
 }
 
-// Open holds an existing store. It loads State, and does not read the log. It
-// fails with ErrLocked if another process holds the store.
+// Open holds an existing store that stands alone. It loads State, and does not
+// read the log. It fails with ErrLocked if another process holds the store.
 func Open(dir string, opts Options) (*Ledger, error) {
-	opts = opts.withDefaults()
+	return open(dir, opts, func(l *Ledger) error {
+		if IsNode(l.opts.FS, dir) {
+			return fmt.Errorf("%w; start it with av serve --store %s, or use a node that is", ErrNode, dir)
+		}
+		return l.alone().upgrade(context.Background())
+	})
+}
+
+// OpenReplica is Open for a store that decides nothing until it is told to Lead.
+func OpenReplica(dir string, opts Options) (*Ledger, error) {
+	return open(dir, opts, func(*Ledger) error { return nil })
+}
+
+func open(dir string, opts Options, prepare func(*Ledger) error) (*Ledger, error) {
+	opts = opts.WithDefaults()
 	if err := CheckFormat(opts.FS, dir); err != nil {
 		return nil, err
 	}
@@ -78,30 +93,29 @@ func Open(dir string, opts Options) (*Ledger, error) {
 		} else if err != nil {
 			return fmt.Errorf("opening %s: %w; avreplay verify may say more", dir, err)
 		}
-		revision := kernel.RevisionOf(l.tip.state.Get(kernel.PolicyKey), opts.Domains)
-		if l.tip.state.Get(kernel.RulesKey).Get("revision").Int() != revision {
-			return l.record(kernel.UpgradeKind, revision)
-		}
-		return nil
+		return prepare(l)
 	})
 }
 
 func start(dir string, opts Options, create bool, prepare func(*Ledger) error) (*Ledger, error) {
-	store, err := openStore(newDisk(opts.FS, false), dir, create)
+	store, err := openStore(disk.New(opts.FS, false), dir, create)
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{
-		store: store, opts: opts, tip: position{state: kernel.NewState(opts.Domains...), head: store.head},
-		wake: make(chan struct{}, 1), stopped: make(chan struct{}), ids: claims{held: map[string]chan struct{}{}},
-	}
+	l := &Ledger{dir: dir, store: store, opts: opts, pen: make(chan struct{}, 1)}
+	l.publish(position{state: kernel.NewState(opts.Domains...)})
 	if err := prepare(l); err != nil {
-		_ = store.Close() // the first error is the cause
+		_ = l.Close() // the first error is the cause
 		return nil, err
 	}
-	l.durable.Store(new(l.tip))
-	go l.commit()
 	return l, nil
+}
+
+// alone has the ledger decide by itself until it is closed.
+func (l *Ledger) alone() *lead {
+	d := l.newLead(l.opts.Clock, nil)
+	l.lead.Store(d)
+	return d
 }
 
 func (l *Ledger) load() (err error) {
@@ -117,11 +131,13 @@ func (l *Ledger) load() (err error) {
 	if err != nil {
 		return err
 	}
-	if l.tip.state, err = l.tip.state.Apply(changes); err != nil {
+	at := position{head: l.store.head}
+	if at.state, err = kernel.NewState(l.opts.Domains...).Apply(changes); err != nil {
 		return fmt.Errorf("this release cannot use the stored policy: %w", err)
 	}
-	l.tip.notePolicy(changes)
-	if l.key, err = get(l.store.db, []byte{keySpace}); err == nil && (l.key == nil || !l.tip.state.Get(kernel.PolicyKey).Exists()) {
+	at.notePolicy(changes)
+	l.publish(at)
+	if l.key, err = get(l.store.db, []byte{keySpace}); err == nil && (l.key == nil || !at.state.Get(kernel.PolicyKey).Exists()) {
 		err = errors.New("the store is damaged: its key or its policy is missing")
 	}
 	return err
@@ -134,22 +150,4 @@ func CheckDomain(policy kernel.Value, domains []*kernel.Domain) error {
 		return nil
 	}
 	return fmt.Errorf("%w, %q; use a program that was built with it, as docs/extending.md shows, or a later release", ErrNoDomain, name)
-}
-
-// record appends an Event of the ledger's own, before any caller's.
-func (l *Ledger) record(kind string, revision int64, args ...any) error {
-	e := new(entry)
-	e.event.Action = kernel.Action{
-		Actor: kernel.Ledger, Kind: kind,
-		Args:      kernel.Map(append(args, "release", l.opts.Release, "revision", revision)...),
-		Principal: kernel.Principal{Name: kernel.Ledger, Roles: []string{kernel.Ledger}},
-	}
-	l.opts.Salt(e.event.Action.Salt[:])
-	if err := l.decide(e, l.now(l.tip.head)); err != nil {
-		return err
-	}
-	if e.event.Decision() != kernel.Allow {
-		return errors.New(e.event.Verdicts[0].Reason())
-	}
-	return l.store.disk.run(func() error { return l.store.append([]*entry{e}, l.key) })
 }

@@ -2,6 +2,8 @@ package ledger
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -12,13 +14,26 @@ type Excerpt struct {
 	// Now is the ledger's time, by which entries expire.
 	Now     int64
 	Entries []kernel.Change
+	// Store is the ledger's directory, which a policy that is loaded elsewhere must protect too.
+	Store string
 }
 
-// Read returns the entries whose keys have any of the prefixes.
+// View returns the entries as State at the ledger's time.
+func (x Excerpt) View() kernel.View { return kernel.ViewOf(x.Entries, x.Now) }
+
+// Read returns the entries whose keys have any of the prefixes. It sees every
+// decision that was answered before it began, so in a cluster only the leader can.
 func (l *Ledger) Read(ctx context.Context, prefixes []string) (x Excerpt, err error) {
 	err = l.use(ctx, func() error {
+		d := l.lead.Load()
+		if d == nil {
+			return errNotLeading
+		}
+		if err := d.barrier(ctx); err != nil {
+			return err
+		}
 		at := l.durable.Load()
-		x = Excerpt{Head: at.head, Now: l.now(at.head)}
+		x = Excerpt{Head: at.head, Now: d.now(at.head), Store: l.dir}
 		for _, prefix := range prefixes {
 			for key, value := range at.state.Scan(prefix) {
 				x.Entries = append(x.Entries, kernel.Change{Key: key, Value: value})
@@ -29,10 +44,45 @@ func (l *Ledger) Read(ctx context.Context, prefixes []string) (x Excerpt, err er
 	return x, err
 }
 
+// barrier shows that no other replica has taken the lead. Under load it rides on a batch of Events.
+func (d *lead) barrier(ctx context.Context) error {
+	if d.replicate == nil {
+		return nil
+	}
+	g, err := d.enqueue(nil)
+	if err != nil {
+		return err
+	}
+	if err = d.wait(ctx, g); err != nil && ctx.Err() == nil && !errors.Is(err, ErrUnavailable) {
+		return fmt.Errorf("%w: %w", ErrUnavailable, err)
+	}
+	return err
+}
+
+// Head returns the end of this replica's log, which may lag behind the cluster's.
+func (l *Ledger) Head() kernel.Head { return l.durable.Load().head }
+
+// State returns this replica's State, which may lag behind the cluster's.
+func (l *Ledger) State() kernel.State { return l.durable.Load().state }
+
+// Reach waits until this replica has an Event.
+func (l *Ledger) Reach(ctx context.Context, seq int64) error {
+	for at := l.durable.Load(); at.head.Seq < seq; at = l.durable.Load() {
+		select {
+		case <-at.passed:
+		case <-l.Failed():
+			return l.Err()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
 // Events is Store.Events for the Events that are durable.
 func (l *Ledger) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
 	err = l.use(ctx, func() error {
-		page, err = l.store.Events(from, min(to, l.durable.Load().head.Seq))
+		page, err = l.store.Events(from, min(to, l.Head().Seq))
 		return err
 	})
 	return page, err
@@ -45,10 +95,7 @@ func (l *Ledger) Summary(ctx context.Context) (sum Summary, err error) {
 			return err
 		}
 		// Pebble shows a batch to readers before its sync returns.
-		l.mu.Lock()
-		taken := l.taken
-		l.mu.Unlock()
-		return l.wait(ctx, taken)
+		return l.Reach(ctx, sum.Head.Seq)
 	})
 	return sum, err
 }

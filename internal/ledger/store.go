@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -39,7 +41,7 @@ const (
 // Store is a log and its State in Pebble. It judges nothing.
 type Store struct {
 	db      *pebble.DB
-	disk    *disk
+	disk    *disk.Disk
 	head    kernel.Head
 	written int // bytes since it was opened
 	// putOnce holds recent keys of State that have been put just once since they were absent.
@@ -52,25 +54,14 @@ func OpenToRead(dir string) (*Store, error) {
 	if err := CheckFormat(vfs.Default, dir); err != nil {
 		return nil, err
 	}
-	return openStore(newDisk(vfs.Default, true), dir, false)
+	return openStore(disk.New(vfs.Default, true), dir, false)
 }
 
-func openStore(d *disk, dir string, create bool) (*Store, error) {
-	opts := &pebble.Options{
-		FS:               d,
-		Logger:           d,
-		ReadOnly:         d.readOnly,
-		ErrorIfNotExists: !create,
-		CacheSize:        cacheSize,
-		// Gathering them opens every table of the log, each time that the store is opened.
-		DisableTableStats: true,
-		// Pinned, since upgrades are one-way. It tells damage in the WAL from a torn tail.
-		FormatMajorVersion: pebble.FormatTableFormatV6,
-		EventListener: &pebble.EventListener{
-			BackgroundError: d.fail,
-			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read returns it
-		},
-	}
+func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
+	opts := d.Options()
+	opts.ErrorIfNotExists, opts.CacheSize = !create, cacheSize
+	// Gathering them opens every table of the log, each time that the store is opened.
+	opts.DisableTableStats = true
 	// Events get tables of their own. Their keys only rise, so compactions do not keep rewriting them.
 	opts.Experimental.SpanPolicyFunc = func(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
 		if len(start) == 0 || start[0] <= eventSpace {
@@ -82,7 +73,7 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
 
 	s := &Store{disk: d, putOnce: map[string]bool{}}
-	err := d.run(func() (err error) {
+	err := d.Run(func() (err error) {
 		if s.db, err = pebble.Open(d.PathJoin(dir, dbDir), opts); err != nil {
 			return err
 		}
@@ -102,22 +93,22 @@ func openStore(d *disk, dir string, create bool) (*Store, error) {
 	case errors.Is(err, pebble.ErrDBDoesNotExist):
 		return nil, fmt.Errorf("%w at %s: it holds no Event; if av init was cut short, run it again", ErrNoStore, dir)
 	}
-	d.abandon()
+	d.Abandon()
 	return nil, fmt.Errorf("opening %s: %w", dir, err)
 }
 
 // Close releases the store, even one that has failed.
 func (s *Store) Close() error {
-	err := s.disk.err()
+	err := s.disk.Err()
 	if err == nil {
-		err = s.disk.run(func() (err error) {
+		err = s.disk.Run(func() (err error) {
 			if s.written > flushAbove {
 				err = s.db.Flush()
 			}
 			return errors.Join(err, s.db.Close())
 		})
 	}
-	s.disk.abandon()
+	s.disk.Abandon()
 	return err
 }
 
@@ -191,36 +182,36 @@ func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
 	}
 }
 
-// append stores Events with their State changes and ids in one synced batch, if
-// they extend the head. Only one goroutine may append.
-func (s *Store) append(group []*entry, digestKey []byte) error {
-	if len(group) == 0 {
-		return nil
-	}
+// append stores Events with their ids and the changes that they make to a State,
+// in one batch. They must extend the head, and only one goroutine may append.
+func (s *Store) append(events []*entry, before kernel.State, digestKey []byte, sync *pebble.WriteOptions) error {
 	b := s.db.NewBatch()
 	defer b.Close()
-	head := s.head
 	// A Batch that is not indexed fails only when it is committed.
-	for _, e := range group {
+	for _, e := range events {
 		a := &e.event.Action
-		if a.Seq != head.Seq+1 || e.event.Previous != head.Hash {
-			return fmt.Errorf("the Event %d does not extend the log's head, Event %d", a.Seq, head.Seq)
-		}
-		head = e.event.Head()
 		_ = b.Set(eventKey(a.Seq), e.record, nil)
 		if e.id != "" {
 			_ = b.Set([]byte(e.id), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
 		}
+	}
+	// Many may change one key, such as a shared budget's, and only the last counts.
+	written := map[string]bool{}
+	for _, e := range slices.Backward(events) {
 		for _, c := range e.event.Changes {
-			s.change(b, c, e.before.Get(c.Key).Exists())
+			if !written[c.Key] {
+				written[c.Key] = true
+				s.change(b, c, before.Get(c.Key).Exists())
+			}
 		}
 	}
 	if s.head.Seq == 0 {
 		_ = b.Set([]byte{keySpace}, digestKey, nil)
 	}
+	head := events[len(events)-1].event.Head()
 	value := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(head.Seq)), uint64(head.Time))
 	_ = b.Set([]byte{headSpace}, append(value, head.Hash[:]...), nil)
-	if err := b.Commit(pebble.Sync); err != nil {
+	if err := b.Commit(sync); err != nil {
 		return err
 	}
 	s.head, s.written = head, s.written+b.Len()
@@ -244,7 +235,7 @@ func (s *Store) change(b *pebble.Batch, c kernel.Change, existed bool) {
 		}
 	case once:
 		_ = b.SingleDelete(key, nil)
-	default:
+	case existed:
 		_ = b.Delete(key, nil)
 	}
 }
@@ -256,12 +247,17 @@ func (s *Store) decided(key string) (*entry, error) {
 		return nil, err
 	}
 	seq, _ := binary.Uvarint(value)
-	e := new(entry)
-	if e.record, err = get(s.db, eventKey(int64(seq))); err == nil {
+	return s.event(int64(seq))
+}
+
+// event returns an Event that the log must have.
+func (s *Store) event(seq int64) (e *entry, err error) {
+	e = new(entry)
+	if e.record, err = get(s.db, eventKey(seq)); err == nil {
 		e.event, err = kernel.DecodeEvent(e.record)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("reading Event %d: %w", seq, err)
+		return nil, fmt.Errorf("the store is damaged at Event %d: %w; run avreplay verify", seq, err)
 	}
 	return e, nil
 }
@@ -285,10 +281,11 @@ func (s *Store) Events(from, to int64) (page [][]byte, err error) {
 	return nil, err
 }
 
-// Summary is what a store claims about itself, for replay to check.
+// Summary is what a store claims about itself, for replay or a copy to check.
 type Summary struct {
 	Head  kernel.Head
 	State kernel.Hash // the digest of the stored State
+	Key   []byte      // of Actions' digests, which a copy needs to know a retry or an approval
 }
 
 // Summary reads the head and the State as of one moment.
@@ -296,6 +293,9 @@ func (s *Store) Summary() (sum Summary, err error) {
 	snapshot := s.db.NewSnapshot()
 	defer snapshot.Close()
 	if sum.Head, err = readHead(snapshot); err == nil {
+		sum.Key, err = get(snapshot, []byte{keySpace})
+	}
+	if err == nil {
 		sum.State = kernel.DigestState(entries(snapshot, &err))
 	}
 	return sum, err

@@ -11,7 +11,10 @@ import (
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 )
 
-type app struct{ *cli.App }
+type app struct {
+	*cli.App
+	*reach
+}
 
 // Main runs av, and returns its exit status.
 func Main() int {
@@ -23,33 +26,46 @@ store that avreplay can reproduce byte for byte. It never runs the action.
 
 To see it work, run: av demo`,
 	}
-	a := app{cli.NewApp(root)}
+	a := app{cli.NewApp(root), addReachFlags(root)}
 	cobra.EnableCommandSorting = false
-	group := func(title string, commands ...*cobra.Command) {
+	section := func(title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
 		for _, cmd := range commands {
 			cmd.GroupID = title
 			root.AddCommand(cmd)
 		}
 	}
-	group("Getting started", a.demo(), a.init())
-	group("Deciding", a.decide(), a.check())
-	group("The Steward's work", a.status(), a.approvals(), a.approve(), a.reject(), a.halt(), a.resume(), a.reset(), a.steward(), a.state(), a.policy())
-	group("Kernels and Laws", a.conform(), a.kernel(), a.law())
+	section("Getting started", a.demo(), a.init())
+	section("Deciding", a.decide(), a.check())
+	section("The Steward's work", a.status(), a.approvals(), a.approve(), a.reject(), a.halt(), a.resume(), a.reset(), a.steward(), a.state(), a.policy())
+	section("The service", a.serve(), a.stop(), a.token(), a.cluster(), a.backup(), a.restore())
+	section("Kernels and Laws", a.conform(), a.kernel(), a.law())
 	return a.Run(root)
 }
 
-// open runs a call on the store.
+// open runs a call on the service or the store, with the token if there is one.
 func (a app) open(ctx context.Context, call func(*agentvector.Kernel) error) error {
+	service, err := a.service()
+	if err != nil {
+		return err
+	}
+	if service.URLs != nil {
+		k, err := agentvector.Dial(ctx, service)
+		return a.use(ctx, k, err, call)
+	}
 	dir, err := a.Store()
 	if err != nil {
 		return err
 	}
-	return a.openDir(ctx, dir, call)
+	return a.openDir(ctx, dir, func(k *agentvector.Kernel) error { return call(k.WithToken(service.Token)) })
 }
 
 func (a app) openDir(ctx context.Context, dir string, call func(*agentvector.Kernel) error) error {
 	k, err := agentvector.Open(ctx, dir)
+	return a.use(ctx, k, err, call)
+}
+
+func (a app) use(ctx context.Context, k *agentvector.Kernel, err error, call func(*agentvector.Kernel) error) error {
 	if err != nil {
 		return err
 	}

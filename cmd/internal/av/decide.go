@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
-	"unsafe"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +30,7 @@ Exit status: 0 if all are allowed, 1 after an error, else 2 after a denial, else
 after an escalation.`
 
 func (a app) decide() *cobra.Command {
-	var token, tokenFile string
+	var dryRun bool
 	cmd := &cobra.Command{
 		Use:     "decide [FILE]",
 		Short:   "Decide proposals, and record each decision",
@@ -40,37 +38,18 @@ func (a app) decide() *cobra.Command {
 		Example: "  av decide examples/vigil/actions.jsonl\n  my-agent | av decide --json",
 		Args:    cli.Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			token = conceal(token)
-			if tokenFile != "" {
-				text, err := os.ReadFile(tokenFile)
-				if err != nil {
-					return err
-				}
-				token = strings.TrimSpace(string(text))
-			}
-			if token == "" && (cmd.Flags().Changed("token") || cmd.Flags().Changed("token-file")) {
-				return errors.New("the token is empty")
-			}
 			return withInput(args, func(input io.Reader) error {
 				return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
-					return a.stream(cmd.Context(), input, k.WithToken(token).Propose, nil)
+					if dryRun {
+						return a.stream(cmd.Context(), input, k.Check, nil)
+					}
+					return a.stream(cmd.Context(), input, k.Propose, nil)
 				})
 			})
 		},
 	}
-	cmd.Flags().StringVar(&token, "token", "", "act as the holder of this `TOKEN`, not as the agent that each proposal names")
-	cmd.Flags().StringVar(&tokenFile, "token-file", "", "the same, with the token in `FILE`, which keeps it off the command line")
-	cmd.MarkFlagsMutuallyExclusive("token", "token-file")
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what each would get now, and record and charge nothing")
 	return cmd
-}
-
-// conceal returns a copy of a flag's value, and blots it out of the command
-// line, which any process can read for as long as this one runs. The value
-// still points into the arguments' own memory.
-func conceal(value string) string {
-	secret := strings.Clone(value)
-	copy(unsafe.Slice(unsafe.StringData(value), len(value)), strings.Repeat("*", len(value)))
-	return secret
 }
 
 func (a app) check() *cobra.Command {
@@ -149,7 +128,7 @@ func (a app) stream(ctx context.Context, input io.Reader, propose proposer, then
 		err, ownFault := line.Err, true
 		if err == nil {
 			d, err = propose(ctx, agentvector.Proposal(line.Proposal))
-			ownFault = errors.Is(err, agentvector.ErrInvalid) || errors.Is(err, agentvector.ErrIDReused)
+			ownFault = errors.Is(err, agentvector.ErrInvalid) || errors.Is(err, agentvector.ErrIDReused) || errors.Is(err, agentvector.ErrForbidden)
 		}
 		a.answer(line.Number, d, err)
 		if err == nil && then != nil {

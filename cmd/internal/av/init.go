@@ -84,6 +84,9 @@ Without --store, other commands find the store from anywhere in the workspace.`,
 		}
 		dir, err := a.NewStore(workspace)
 		if err == nil {
+			err = a.onlyHere()
+		}
+		if err == nil {
 			dir, err = filepath.Abs(dir)
 		}
 		if err == nil {

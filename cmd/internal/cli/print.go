@@ -7,6 +7,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"text/tabwriter"
 	"time"
 	"unicode"
 
@@ -138,7 +139,11 @@ func (p *Printer) decision(d agentvector.Decision, when string) {
 	if d.Duplicate {
 		asked += "  (duplicate)"
 	}
-	p.Linef("%4d  %s  %s", d.Seq, p.Paint(style, fmt.Sprintf("%-8s", d.Outcome)), asked)
+	seq := strconv.FormatInt(d.Seq, 10)
+	if d.DryRun {
+		seq, asked = "-", asked+"  (dry run)"
+	}
+	p.Linef("%4s  %s  %s", seq, p.Paint(style, fmt.Sprintf("%-8s", d.Outcome)), asked)
 
 	var causes []string
 	wait, waits := laws.Wait(d.Verdicts)
@@ -156,6 +161,18 @@ func (p *Printer) decision(d agentvector.Decision, when string) {
 	for _, cause := range causes {
 		p.Linef("%16s%s", "", p.Paint(Dim, cause))
 	}
+}
+
+// Table prints rows in columns, under a heading.
+func (p *Printer) Table(rows [][]string) {
+	w := tabwriter.NewWriter(p.out, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i := range row {
+			row[i] = Clean(row[i])
+		}
+		fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+	}
+	_ = w.Flush() // into a buffer, whose error Flush reports
 }
 
 // Count writes a number with its noun, in the plural if need be.

@@ -11,11 +11,12 @@ import (
 	"github.com/agentvector/agentvector/internal/intake/policy"
 )
 
-func (app *App) named() string { return cmp.Or(app.store, os.Getenv("AV_STORE")) }
+// Named returns the store that a flag or the environment names, if any.
+func (app *App) Named() string { return cmp.Or(app.store, os.Getenv("AV_STORE")) }
 
 // NewStore returns the directory for a workspace's new store.
 func (app *App) NewStore(workspace string) (string, error) {
-	if dir := app.named(); dir != "" {
+	if dir := app.Named(); dir != "" {
 		return dir, nil
 	}
 	return defaultStore(workspace)
@@ -24,7 +25,7 @@ func (app *App) NewStore(workspace string) (string, error) {
 // Store returns the directory of the store to use: the one named, or else that
 // of the nearest workspace around the current directory.
 func (app *App) Store() (string, error) {
-	if dir := app.named(); dir != "" {
+	if dir := app.Named(); dir != "" {
 		return dir, nil
 	}
 	here, err := Here()

@@ -1,4 +1,5 @@
-package ledger
+// Package disk keeps a failing disk from ending the process that Pebble runs in.
+package disk
 
 import (
 	"errors"
@@ -10,16 +11,24 @@ import (
 	"sync"
 	"syscall"
 
+	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 )
 
-// disk stands between Pebble and the filesystem so that a failing disk cannot
+var (
+	// ErrFailed wraps the first failure of a write.
+	ErrFailed = errors.New("the store has failed")
+	// ErrLocked comes from Lock.
+	ErrLocked = errors.New("another process holds the store")
+)
+
+// Disk stands between Pebble and the filesystem so that a failing disk cannot
 // end the process. Pebble answers a failed write with a panic or a fatal log
 // line, often on a goroutine of its own. So it is never told: the goroutine
 // that met the error, and every one that writes afterwards, is parked for good.
 // The files are then as a crash would leave them, which Pebble recovers from,
-// and those who wait on Pebble also wait on failed.
-type disk struct {
+// and those who wait on Pebble also wait on Failed.
+type Disk struct {
 	vfs.FS
 	readOnly bool
 
@@ -31,19 +40,37 @@ type disk struct {
 	unlock  func() error
 }
 
-func newDisk(files vfs.FS, readOnly bool) *disk {
-	return &disk{FS: files, readOnly: readOnly, failed: make(chan struct{})}
+// New wraps a filesystem for one Pebble database.
+func New(files vfs.FS, readOnly bool) *Disk {
+	return &Disk{FS: files, readOnly: readOnly, failed: make(chan struct{})}
 }
 
-func (d *disk) fail(cause error) {
+// Options returns what every database needs, to fail safely and stay readable.
+func (d *Disk) Options() *pebble.Options {
+	return &pebble.Options{
+		FS: d, Logger: d, ReadOnly: d.readOnly,
+		// Pinned, since upgrades are one-way. It tells damage in the WAL from a torn tail.
+		FormatMajorVersion: pebble.FormatTableFormatV6,
+		EventListener: &pebble.EventListener{
+			BackgroundError: d.Fail,
+			DataCorruption:  func(pebble.DataCorruptionInfo) {}, // the read returns it
+		},
+	}
+}
+
+// Failed is closed when the disk fails.
+func (d *Disk) Failed() <-chan struct{} { return d.failed }
+
+// Fail stops every write from now on.
+func (d *Disk) Fail(cause error) {
 	d.once.Do(func() {
 		d.cause = fmt.Errorf("%w: %w; nothing is allowed until the disk is mended and the store opened again", ErrFailed, cause)
 		close(d.failed)
 	})
 }
 
-// err returns the failure, if there has been one.
-func (d *disk) err() error {
+// Err returns the failure, if there has been one.
+func (d *Disk) Err() error {
 	select {
 	case <-d.failed:
 		return d.cause
@@ -52,11 +79,11 @@ func (d *disk) err() error {
 	}
 }
 
-// run calls into Pebble, and returns when that does or the disk fails.
-func (d *disk) run(call func() error) error {
+// Run calls into Pebble, and returns when that does or the disk fails.
+func (d *Disk) Run(call func() error) error {
 	done := make(chan error, 1)
 	go func() {
-		defer d.catch()
+		defer d.Catch()
 		done <- call()
 	}()
 	select {
@@ -67,15 +94,15 @@ func (d *disk) run(call func() error) error {
 	}
 }
 
-// catch, deferred, turns a panic in Pebble into a failure.
-func (d *disk) catch() {
+// Catch, deferred, turns a panic in Pebble into a failure.
+func (d *Disk) Catch() {
 	if p := recover(); p != nil {
-		d.fail(fmt.Errorf("%v", p))
+		d.Fail(fmt.Errorf("%v", p))
 	}
 }
 
-// abandon gives up the lock of a failed store, once no write is under way.
-func (d *disk) abandon() {
+// Abandon gives up the lock of a failed store, once no write is under way.
+func (d *Disk) Abandon() {
 	d.writing.Lock()
 	defer d.writing.Unlock()
 	if d.unlock != nil {
@@ -83,31 +110,32 @@ func (d *disk) abandon() {
 	}
 }
 
-func (d *disk) write(op func() error) error {
+func (d *Disk) write(op func() error) error {
 	d.writing.RLock()
-	if d.err() == nil {
+	if d.Err() == nil {
 		if err := op(); err != nil {
-			d.fail(err)
+			d.Fail(err)
 		}
 	}
 	d.writing.RUnlock()
-	if d.err() != nil {
+	if d.Err() != nil {
 		select {}
 	}
 	return nil
 }
 
-func (d *disk) open(op func() (vfs.File, error)) (vfs.File, error) {
+func (d *Disk) open(op func() (vfs.File, error)) (vfs.File, error) {
 	f := &file{disk: d}
 	return f, d.write(func() (err error) { f.File, err = op(); return err })
 }
 
-func (d *disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
+// Create implements vfs.FS.
+func (d *Disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
 	return d.open(func() (vfs.File, error) {
 		// Pebble names a new manifest in a marker file, and syncs the directory only
 		// after both. A power cut in between could keep the marker alone.
 		if strings.HasPrefix(d.PathBase(name), "marker.") {
-			if err := syncDir(d.FS, d.PathDir(name)); err != nil {
+			if err := SyncDir(d.FS, d.PathDir(name)); err != nil {
 				return nil, err
 			}
 		}
@@ -115,11 +143,13 @@ func (d *disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
 	})
 }
 
-func (d *disk) ReuseForWrite(from, to string, c vfs.DiskWriteCategory) (vfs.File, error) {
+// ReuseForWrite implements vfs.FS.
+func (d *Disk) ReuseForWrite(from, to string, c vfs.DiskWriteCategory) (vfs.File, error) {
 	return d.open(func() (vfs.File, error) { return d.FS.ReuseForWrite(from, to, c) })
 }
 
-func (d *disk) OpenDir(name string) (vfs.File, error) {
+// OpenDir implements vfs.FS.
+func (d *Disk) OpenDir(name string) (vfs.File, error) {
 	dir, err := d.FS.OpenDir(name)
 	if err != nil {
 		return nil, err
@@ -127,15 +157,18 @@ func (d *disk) OpenDir(name string) (vfs.File, error) {
 	return &file{dir, d}, nil
 }
 
-func (d *disk) Rename(from, to string) error {
+// Rename implements vfs.FS.
+func (d *Disk) Rename(from, to string) error {
 	return d.write(func() error { return d.FS.Rename(from, to) })
 }
 
-func (d *disk) MkdirAll(dir string, perm os.FileMode) error {
+// MkdirAll implements vfs.FS.
+func (d *Disk) MkdirAll(dir string, perm os.FileMode) error {
 	return d.write(func() error { return d.FS.MkdirAll(dir, perm) })
 }
 
-func (d *disk) Remove(name string) error {
+// Remove implements vfs.FS.
+func (d *Disk) Remove(name string) error {
 	return d.write(func() error {
 		if err := d.FS.Remove(name); !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -145,7 +178,7 @@ func (d *disk) Remove(name string) error {
 }
 
 // Lock tells a store that is held from one that cannot be locked at all.
-func (d *disk) Lock(name string) (io.Closer, error) {
+func (d *Disk) Lock(name string) (io.Closer, error) {
 	firm, err := lockDir(d.FS, d.PathDir(name))
 	if err != nil {
 		return nil, err
@@ -167,7 +200,7 @@ func (d *disk) Lock(name string) (io.Closer, error) {
 // lockDir takes a lock that only its own descriptor can release. Pebble's is a
 // POSIX lock, which a process loses when anything in it so much as reads the file.
 func lockDir(files vfs.FS, name string) (unlock closer, err error) {
-	if !onDisk(files) {
+	if !Real(files) {
 		return func() error { return nil }, nil
 	}
 	dir, err := os.Open(name)
@@ -188,18 +221,22 @@ type closer func() error
 
 func (c closer) Close() error { return c() }
 
-// Pebble's logger. Fatalf must not return, or a failed commit passes for a good one.
-func (d *disk) Infof(string, ...any)  {}
-func (d *disk) Errorf(string, ...any) {}
-func (d *disk) Fatalf(format string, args ...any) {
-	d.fail(fmt.Errorf(format, args...))
+// Infof is Pebble's logger.
+func (d *Disk) Infof(string, ...any) {}
+
+// Errorf is Pebble's logger.
+func (d *Disk) Errorf(string, ...any) {}
+
+// Fatalf must not return, or a failed commit passes for a good one.
+func (d *Disk) Fatalf(format string, args ...any) {
+	d.Fail(fmt.Errorf(format, args...))
 	select {}
 }
 
 // file is a file or directory that is open for writing.
 type file struct {
 	vfs.File
-	disk *disk
+	disk *Disk
 }
 
 func (f *file) Write(p []byte) (n int, err error) {
@@ -219,3 +256,15 @@ func (f *file) SyncTo(length int64) (full bool, err error) {
 func (f *file) Preallocate(offset, length int64) error {
 	return f.disk.write(func() error { _ = f.File.Preallocate(offset, length); return nil })
 }
+
+// SyncDir makes a directory's entries durable.
+func SyncDir(files vfs.FS, dir string) error {
+	d, err := files.OpenDir(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(d.Sync(), d.Close())
+}
+
+// Real reports whether files is the machine's own filesystem, or wraps it.
+func Real(files vfs.FS) bool { return vfs.Root(files) == vfs.Default }

@@ -1,0 +1,137 @@
+package av
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/internal/ledger/disk"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// copied is the result of a command that copies a log.
+type copied struct {
+	File   string      `json:"file,omitempty"`
+	Store  string      `json:"store,omitempty"`
+	Events int64       `json:"events"`
+	Head   kernel.Hash `json:"head"`
+}
+
+func (a app) backup() *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy the whole store into one file",
+		Long: `Copy a store or a node, running or stopped, into FILE, or to standard output for "-".
+
+The file has every Event and the Steward's key, so guard it as you do the store.
+A name that ends in .avbackup is one that no agent may read.`,
+		Example: "  av backup monday.avbackup",
+		Args:    cli.Args(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := a.here()
+			if err != nil {
+				return err
+			}
+			var head kernel.Head
+			write := func(w io.Writer) (err error) { head, err = writeBackup(cmd.Context(), w, dir); return err }
+			if args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
+				return errors.New("a backup is not text; name a file, or send it down a pipe")
+			} else if args[0] == "-" {
+				return write(os.Stdout)
+			}
+			if err = replaceBackup(args[0], write); err == nil {
+				a.done(copied{File: args[0], Events: head.Seq, Head: head.Hash}, "Wrote %s to %s\n    head %s", cli.Count(head.Seq, "Event"), args[0], head.Hash)
+			}
+			return err
+		},
+	}
+}
+
+func writeBackup(ctx context.Context, w io.Writer, dir string) (kernel.Head, error) {
+	store := api.Evidence(dir)
+	sum, err := store.Summary(ctx)
+	if err != nil {
+		return sum.Head, err
+	}
+	key, err := ledger.StewardKey(vfs.Default, dir)
+	if err != nil && !errors.Is(err, os.ErrNotExist) { // it may be kept elsewhere
+		return sum.Head, err
+	}
+	return sum.Head, ledger.WriteBackup(w, ledger.Original{Summary: sum, StewardKey: key}, ledger.Batches(ctx, store.Events, 1, sum.Head.Seq))
+}
+
+// replaceBackup writes a file whole and durably, for its owner alone. It replaces nothing but an older backup.
+func replaceBackup(name string, write func(io.Writer) error) error {
+	if info, err := os.Lstat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !isBackup(name)) {
+		return fmt.Errorf("%s is there already, and is no backup; choose another name", name)
+	}
+	draft, err := os.CreateTemp(filepath.Dir(name), ".*.avbackup")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if err := cmp.Or(write(draft), draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Rename(draft.Name(), name); err != nil {
+		return err
+	}
+	return disk.SyncDir(vfs.Default, filepath.Dir(name))
+}
+
+func isBackup(name string) bool {
+	return withInput([]string{name}, func(r io.Reader) error { _, _, err := ledger.ReadBackup(r); return err }) == nil
+}
+
+func (a app) restore() *cobra.Command {
+	return &cobra.Command{
+		Use:   "restore FILE --store DIR",
+		Short: "Make a new store from a backup",
+		Long: `Make a new store from a backup in FILE, or on standard input for "-", checking every hash.
+It stands alone until av cluster init.
+
+It knows nothing of what was decided after the backup: that spending is forgotten, an
+approval that was used since can be used again, and a token that was revoked works.`,
+		Example: "  av restore monday.avbackup --store /var/lib/av/store",
+		Args:    cli.Args(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := a.newNamedStore()
+			if err != nil {
+				return err
+			}
+			return withInput(args, func(input io.Reader) error {
+				from, batches, err := ledger.ReadBackup(input)
+				if err == nil {
+					err = ledger.Copy(cmd.Context(), dir, nodeOptions().Ledger, from, batches, func() error { return nil })
+				}
+				if head := from.Head; err == nil {
+					a.done(copied{Store: dir, Events: head.Seq, Head: head.Hash}, "Restored %s to %s, the last from %s\n    head %s",
+						cli.Count(head.Seq, "Event"), dir, kernel.FormatTime(head.Time), head.Hash)
+				}
+				return err
+			})
+		},
+	}
+}
+
+// newNamedStore returns the directory for a store that belongs to no workspace here.
+func (a app) newNamedStore() (string, error) {
+	if err := a.onlyHere(); err != nil {
+		return "", err
+	}
+	if a.Named() == "" {
+		return "", errors.New("name the new store's directory with --store")
+	}
+	return filepath.Abs(a.Named())
+}

@@ -1,0 +1,109 @@
+package av
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/spf13/cobra"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/internal/cluster"
+	"github.com/agentvector/agentvector/internal/ledger"
+)
+
+func (a app) local() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "local --dir DIR (--policy FILE | --domain vigil)",
+		Short: "Run three nodes on this machine, for a first try",
+		Long: `Run three av serve processes on loopback, with their stores and logs in DIR, until a signal.
+Kill any one to see the others carry on. Run again, it takes up the same cluster.`,
+		Example: "  av cluster local --dir /tmp/fleet --policy policy.yaml",
+		Args:    cli.Args(0, 0),
+	}
+	flags := addPolicyFlags(cmd)
+	dir := cmd.Flags().String("dir", "", "keep the nodes in `DIR`")
+	require(cmd, "dir")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		top, err := filepath.Abs(*dir)
+		if err = cmp.Or(a.onlyHere(), err); err != nil {
+			return err
+		}
+		f := &fleet{exits: make(chan *localNode, localNodes)}
+		for i := range localNodes {
+			// Every policy keeps agents out of a directory with such a name.
+			f.nodes = append(f.nodes, &localNode{store: filepath.Join(top, fmt.Sprint("av-node-", i+1))})
+		}
+		if err := a.found(f, flags); err != nil {
+			return err
+		}
+		defer f.stop()
+		if err := f.form(cmd.Context()); err != nil {
+			return err
+		}
+		a.announce(f)
+		return a.attend(cmd.Context(), f)
+	}
+	return cmd
+}
+
+// found makes the first node, unless it is there.
+func (a app) found(f *fleet, flags *policyFlags) error {
+	first := f.nodes[0].store
+	if ledger.CheckFormat(vfs.Default, first) != nil {
+		policy, err := flags.policy()
+		if err == nil {
+			_, err = a.validate(policy)
+		}
+		if err == nil {
+			err = agentvector.Init(first, policy)
+		}
+		if err != nil {
+			return err
+		}
+	} else if *flags != (policyFlags{}) {
+		a.Warnf("The cluster in %s keeps the policy that it has; av policy apply changes it.", filepath.Dir(first))
+	}
+	if ledger.IsNode(vfs.Default, first) {
+		return nil
+	}
+	address, err := f.address()
+	if err == nil {
+		_, err = cluster.Init(first, address, nodeOptions())
+	}
+	return err
+}
+
+func (a app) announce(f *fleet) {
+	rows := [][]string{{"URL", "PID", "STORE", "ROLE"}}
+	for _, n := range f.nodes {
+		role := map[bool]string{true: cluster.Leader, false: cluster.Follower}[n.leader]
+		if rows = append(rows, []string{n.url(), fmt.Sprint(n.process.Pid), n.store, role}); a.JSON {
+			a.Object(running{n.url(), n.process.Pid, n.store, &n.leader})
+		}
+	}
+	if !a.JSON {
+		a.Table(rows)
+		a.Warnf("\nMake a token with: av token create agent-1 --store %s\nCtrl-C stops all three.", f.nodes[0].store)
+	}
+}
+
+// attend stays until a signal, or until no node is left.
+func (a app) attend(ctx context.Context, f *fleet) error {
+	if err := a.Flush(); err != nil {
+		return err
+	}
+	for range f.nodes {
+		select {
+		case <-ctx.Done():
+			return nil
+		case n := <-f.exits:
+			a.Warnf("The node at %s has ended (%s). To start it again:\n  av serve --store %s --listen %s", n.url(), n.ended.String(), n.store, n.listen)
+		}
+	}
+	return errors.New("every node has ended")
+}

@@ -1,0 +1,92 @@
+package av
+
+import (
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/cluster"
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/internal/service"
+)
+
+func nodeOptions() cluster.Options {
+	return cluster.Options{Ledger: ledger.Options{Domains: domainlaws.All(), Release: agentvector.Version()}}
+}
+
+func (a app) serve() *cobra.Command {
+	var c service.Config
+	var peers string
+	cmd := &cobra.Command{
+		Use:   "serve [--listen ADDR]",
+		Short: "Serve the store over HTTP, alone or as a node of a cluster",
+		Long: `Serve the store over HTTP, on its unix socket and at --listen, until a signal or av stop.
+Each caller needs a token from av token create. GET /openapi.yaml describes the interface.
+
+Plain HTTP is for loopback alone. Logs go to standard error, as JSON unless that is a terminal.`,
+		Example: "  av serve --listen 127.0.0.1:7400\n  av serve --listen :7400 --tls-cert cert.pem --tls-key key.pem",
+		Args:    cli.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if c.Store, err = a.here(); err != nil {
+				return err
+			}
+			c.Options = nodeOptions()
+			if c.Options.Listen, c.Log = peers, slog.New(slog.NewJSONHandler(os.Stderr, nil)); !a.JSON && term.IsTerminal(int(os.Stderr.Fd())) {
+				c.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
+			}
+			c.Started = func(url string) {
+				if a.JSON {
+					a.Object(running{URL: url, PID: os.Getpid(), Store: c.Store})
+					_ = a.Flush() // Run reports its error
+				}
+			}
+			return service.Run(cmd.Context(), c)
+		},
+	}
+	cmd.Flags().StringVar(&c.Listen, "listen", "", "also serve at this `HOST:PORT`")
+	cmd.Flags().StringVar(&c.CertFile, "tls-cert", "", "serve HTTPS with the certificate chain in `FILE`")
+	cmd.Flags().StringVar(&c.KeyFile, "tls-key", "", "and its key in `FILE`")
+	cmd.Flags().StringVar(&peers, "peer-listen", "", "for a node: listen for the others at this `HOST:PORT`, if not at its address")
+	return cmd
+}
+
+// running is a process that serves a store.
+type running struct {
+	URL    string `json:"url,omitempty"`
+	PID    int    `json:"pid"`
+	Store  string `json:"store"`
+	Leader *bool  `json:"leader,omitzero"`
+}
+
+func (a app) stop() *cobra.Command {
+	return &cobra.Command{
+		Use:   "stop",
+		Short: "End av serve",
+		Long:  "End the av serve that holds the store, once it has answered the calls under way.",
+		Args:  cli.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := a.here()
+			if err == nil {
+				err = service.Stop(cmd.Context(), dir)
+			}
+			if err == nil {
+				a.done(map[string]any{"stopped": true, "store": dir}, "Stopped the service of %s", dir)
+			}
+			return err
+		},
+	}
+}
+
+// done prints a command's result, as JSON or for people.
+func (a app) done(result any, format string, args ...any) {
+	if a.JSON {
+		a.Object(result)
+	} else {
+		a.Linef(format, args...)
+	}
+}

@@ -1,0 +1,156 @@
+package av
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/spf13/cobra"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/internal/intake/units"
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// shortID is as much of a token's ID as is shown, and enough to revoke it by.
+const shortID = 12
+
+func (a app) token() *cobra.Command {
+	return group(&cobra.Command{Use: "token", Short: "Make, list and revoke bearer tokens"}, a.createToken(), a.listTokens(), a.revokeToken())
+}
+
+// group is a command that only has others.
+func group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
+	cmd.Args, cmd.RunE = cobra.NoArgs, func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func (a app) createToken() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "create NAME",
+		Short: "Make a token, and print it once",
+		Long: `Make a token whose holder is the actor NAME, and print it alone on standard output.
+The store keeps only its digest, so it cannot be shown again.
+
+  agent    proposes as NAME (the default)
+  steward  also approves, halts, changes the policy, makes tokens and reads everything
+  auditor  reads everything, and alone proposes nothing
+  gateway  proposes as any actor that it names
+
+Any role that the policy names can be given too.`,
+		Example: "  av token create agent-1 > agent-1.token\n  av token create dana --role steward --ttl 30d",
+		Args:    cli.Args(1, 1),
+
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	roles := cmd.Flags().StringSlice("role", nil, "give it this `ROLE`; repeat for more")
+	lasts := cmd.Flags().String("ttl", "", "let it expire after `DURATION`, such as 12h or 90d")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var ttl time.Duration
+		if cmd.Flags().Changed("ttl") {
+			ms, err := units.Read(kernel.DurationForm, *lasts, "")
+			if ttl = time.Duration(ms) * time.Millisecond; err != nil || ms < 1 || ttl.Milliseconds() != ms {
+				return fmt.Errorf("--ttl takes a duration such as 12h or 90d, not %q", *lasts)
+			}
+		}
+		if cmd.Flags().Changed("role") && len(*roles) == 0 {
+			return errors.New("the role is empty")
+		}
+		return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
+			token, err := k.CreateToken(cmd.Context(), args[0], ttl, *roles...)
+			if refusal, ok := errors.AsType[*agentvector.Refusal](err); ok {
+				// Not on standard output, which is likely on its way to a token's file.
+				a.Warnf("av: %s [%s]", refusal.Decision.Reason, refusal.Decision.Code)
+				return cli.Denied
+			} else if err == nil {
+				a.done(map[string]string{"token": token, "id": kernel.Of(token).Digest(), "name": args[0]}, "%s", token)
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+func (a app) listTokens() *cobra.Command {
+	return &cobra.Command{
+		Use:   "list",
+		Short: "List the tokens in force, without their secrets",
+		Args:  cli.Args(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
+				tokens, err := k.Tokens(cmd.Context())
+				rows := [][]string{{"ID", "NAME", "ROLES", "SINCE", "EXPIRES"}}
+				for _, t := range tokens {
+					expires := "never"
+					if !t.Expires.IsZero() {
+						expires = t.Expires.Format(time.RFC3339)
+					}
+					if rows = append(rows, []string{fmt.Sprintf("%.*s", shortID, t.ID), t.Name, strings.Join(t.Roles, ","), fmt.Sprint("Event ", t.Since), expires}); a.JSON {
+						a.Object(t)
+					}
+				}
+				if err == nil && !a.JSON {
+					a.Table(rows)
+				}
+				return err
+			})
+		},
+	}
+}
+
+func (a app) revokeToken() *cobra.Command {
+	return &cobra.Command{
+		Use:   "revoke (NAME | ID)",
+		Short: "Revoke every token with a name, or one by its ID",
+		Long:  "Revoke every token with a name, or one by the ID that av token list shows, or by its\nsecret. The last Steward's token cannot be revoked.",
+		Args:  cli.Args(1, 1),
+
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			which := args[0]
+			if ledger.IsToken(which) {
+				which = kernel.Of(conceal(which)).Digest()
+			}
+			return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
+				tokens, err := k.Tokens(cmd.Context())
+				if err != nil {
+					return err
+				}
+				tokens = slices.DeleteFunc(tokens, func(t agentvector.Token) bool {
+					return t.Name != which && (len(which) < shortID || !strings.HasPrefix(t.ID, strings.ToLower(which)))
+				})
+				if len(tokens) == 0 {
+					return fmt.Errorf("no token in force has the name or ID %q; av token list shows them", redact.Tokens(which))
+				}
+				// The caller's own goes last, since nothing can be revoked without it.
+				own := a.ownToken()
+				slices.SortStableFunc(tokens, func(x, y agentvector.Token) int { return order(x.ID == own) - order(y.ID == own) })
+				for _, t := range tokens {
+					d, err := k.RevokeToken(cmd.Context(), t.ID)
+					if err := a.report(d, err, fmt.Sprintf("Revoked %.*s, a token of %s", shortID, t.ID, t.Name)); err != nil {
+						return err
+					}
+				}
+				return nil
+			})
+		},
+	}
+}
+
+func order(last bool) int { return map[bool]int{true: 1}[last] }
+
+// ownToken returns the ID of the token that a Steward's command acts with. Any error is that command's to report.
+func (a app) ownToken() string {
+	s, _ := a.service()
+	if dir, err := a.Store(); s.Token == "" && err == nil {
+		s.Token, _ = ledger.StewardKey(vfs.Default, dir)
+	}
+	return kernel.Of(s.Token).Digest()
+}

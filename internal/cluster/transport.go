@@ -1,0 +1,49 @@
+package cluster
+
+import (
+	"slices"
+	"time"
+
+	"github.com/hashicorp/raft"
+)
+
+// transport mends what Raft's own does badly. It embeds the type and not the
+// interface, or Raft would not see that it can ask for pre-votes.
+type transport struct {
+	*raft.NetworkTransport
+	node *Node
+}
+
+func newTransport(n *Node) *transport {
+	return &transport{raft.NewNetworkTransportWithConfig(&raft.NetworkTransportConfig{
+		Stream: stream{n.port.raft, n.port}, Logger: raftLogger(n.ctx, n.opts.Log), Timeout: 10 * heartbeat, MaxPool: 4,
+		MaxRPCsInFlight:         1, // there is one batch in flight, so a pipeline would only add hand-overs
+		MsgpackUseNewTimeFormat: true,
+	}), n}
+}
+
+// SetHeartbeatHandler declines the fast path. It changes the term off Raft's main
+// loop, which lets a deposed leader write under its successor's (hashicorp/raft#695).
+func (*transport) SetHeartbeatHandler(func(raft.RPC)) {}
+
+// Close leaves the transport open for the next Raft of this node.
+func (*transport) Close() error { return nil }
+
+// AppendEntries keeps trying a follower that is down. Raft would back off for up to
+// ten seconds, and the cluster would stall that long if it came to need that follower.
+func (t *transport) AppendEntries(id raft.ServerID, target raft.ServerAddress, req *raft.AppendEntriesRequest, resp *raft.AppendEntriesResponse) error {
+	isHeartbeat := req.PrevLogEntry == 0 && len(req.Entries) == 0
+	for {
+		err := t.NetworkTransport.AppendEntries(id, target, req, resp)
+		if err == nil || isHeartbeat || !pause(t.node.ctx, 100*time.Millisecond) || !t.node.replicatesTo(id, req.Term) {
+			return err
+		}
+	}
+}
+
+// replicatesTo reports whether this node still leads in a term, and has that follower.
+func (n *Node) replicatesTo(id raft.ServerID, term uint64) bool {
+	r := n.raft.Load()
+	return r != nil && r.State() == raft.Leader && r.CurrentTerm() == term &&
+		slices.ContainsFunc(servers(r), func(s raft.Server) bool { return s.ID == id })
+}

@@ -1,0 +1,84 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
+)
+
+const (
+	// maxDialled holds the largest policy as JSON.
+	maxDialled = 24 << 20
+	// maxAction is more than intake makes of any proposal.
+	maxAction = 4 << 20
+	// maxPrefixes is more than any call of the Go package asks for.
+	maxPrefixes = 16
+)
+
+type callKey struct{}
+
+// dialled returns the routes of agentvector.Dial: a ledger's own calls, as far as a token reaches.
+func dialled(b api.Backend) (routes []route) {
+	mux := http.NewServeMux()
+	api.Routes(mux, guarded{b})
+	handler := http.StripPrefix(api.DialPrefix, mux)
+	for path, who := range map[string]access{api.SubmitPath: proposer, api.ReadPath: holder, api.EventsPath: reader} {
+		routes = append(routes, route{"POST " + api.DialPrefix + path, who, false, func(c *call) error {
+			if err := c.limit(maxDialled); err != nil {
+				return err
+			}
+			handler.ServeHTTP(c.w, c.r.WithContext(context.WithValue(c.ctx, callKey{}, c)))
+			return nil
+		}})
+	}
+	return routes
+}
+
+// guarded is a Backend that believes a caller on nothing but its own findings.
+type guarded struct{ api.Backend }
+
+func (g guarded) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
+	c := ctx.Value(callKey{}).(*call)
+	for i := range reqs {
+		a := &reqs[i].Action
+		switch size := a.Args.Size() + a.Found.Size() + a.Labels.Size(); {
+		case a.ID == "":
+			return nil, fmt.Errorf("%w: it has no id", ledger.ErrInvalid)
+		case size > maxAction && !c.caller.Has(kernel.Steward):
+			return nil, fmt.Errorf("%w: %w: an action may have %d MiB", ledger.ErrInvalid, api.ErrTooLarge, maxAction>>20)
+		}
+		if reqs[i].Token = c.token; a.Found.Get("paths").Exists() || a.Found.Get("commands").Exists() {
+			a.Found = a.Found.With("resolved", "caller")
+		}
+	}
+	return g.Backend.Submit(ctx, reqs)
+}
+
+// Read shows an agent what the Go package needs for it: the policy, its own credential and its own approvals.
+func (g guarded) Read(ctx context.Context, prefixes []string) (ledger.Excerpt, error) {
+	c := ctx.Value(callKey{}).(*call)
+	if len(prefixes) > maxPrefixes {
+		return ledger.Excerpt{}, fmt.Errorf("%w: it has more than %d prefixes", ledger.ErrInvalid, maxPrefixes)
+	}
+	if reads(c.caller) {
+		return g.Backend.Read(ctx, prefixes)
+	}
+	for _, prefix := range prefixes {
+		id, isApproval := strings.CutPrefix(prefix, laws.ApprovalPrefix)
+		if prefix != kernel.PolicyKey && prefix != ledger.CredentialKey(c.token) && (!isApproval || id == "") {
+			return ledger.Excerpt{}, errNoReader
+		}
+	}
+	x, err := g.Backend.Read(ctx, prefixes)
+	x.Entries = slices.DeleteFunc(x.Entries, func(entry kernel.Change) bool {
+		return strings.HasPrefix(entry.Key, laws.ApprovalPrefix) && !owns(c.caller, entry.Value)
+	})
+	return x, err
+}
