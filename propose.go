@@ -168,7 +168,7 @@ func (p *pending) result() (Decision, error) {
 	case p.err != nil:
 		return Decision{ID: id}, p.err
 	}
-	d := decisionOf(&p.answer.Event)
+	d := decisionOf(p.answer.Event)
 	if p.dryRun {
 		d.DryRun, d.Seq, d.Hash, d.ID, d.Approval = true, 0, kernel.Hash{}, p.proposal.ID, ""
 		if wait, ok := laws.Wait(d.Verdicts); ok { // no approval was asked for

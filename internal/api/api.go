@@ -58,10 +58,10 @@ type submission struct {
 type answer struct {
 	Record    []byte
 	Duplicate bool
-	Refused   *Failure
+	Refused   *Failure `json:",omitzero"`
 }
 
 type span struct{ From, To int64 }
 
-// wire leaves out absent Values, which have no JSON.
+// wire leaves out of a request its absent Values, which have no JSON.
 var wire = json.OmitZeroStructFields(true)

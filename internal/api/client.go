@@ -123,10 +123,11 @@ func (c *Client) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.An
 			answers[i].Refused = a.Refused
 			continue
 		}
-		answers[i] = ledger.Answer{Record: a.Record, Duplicate: a.Duplicate}
-		if answers[i].Event, err = kernel.DecodeEvent(a.Record); err != nil {
+		e, err := kernel.DecodeEvent(a.Record)
+		if err != nil {
 			return nil, ledger.Unknown(err)
 		}
+		answers[i] = ledger.Answer{Event: &e, Record: a.Record, Duplicate: a.Duplicate}
 	}
 	return answers, nil
 }

@@ -1,12 +1,14 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -61,7 +63,7 @@ func Route[In, Out any](mux *http.ServeMux, path string, call func(context.Conte
 		} else if out, err := call(r.Context(), in); err != nil {
 			Fail(w, err)
 		} else {
-			Reply(w, http.StatusOK, out, wire)
+			Reply(w, http.StatusOK, out)
 		}
 	})
 }
@@ -87,11 +89,13 @@ func Fail(w http.ResponseWriter, err error) {
 }
 
 // Reply answers with JSON. It drops its errors: a caller that gets no answer asks again with the same id.
-func Reply(w http.ResponseWriter, status int, out any, opts ...json.Options) {
-	body, _ := json.Marshal(out, json.JoinOptions(opts...), jsontext.AllowInvalidUTF8(true))
+func Reply(w http.ResponseWriter, status int, out any) {
+	body := buffers.Get().(*bytes.Buffer)
+	_ = json.MarshalWrite(body, out, jsontext.AllowInvalidUTF8(true))
+	_ = body.WriteByte('\n')
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(Patience))
 	h := w.Header()
-	h["Content-Type"], h["Content-Length"] = []string{"application/json"}, []string{strconv.Itoa(len(body) + 1)}
+	h["Content-Type"], h["Content-Length"] = []string{"application/json"}, []string{strconv.Itoa(body.Len())}
 	switch status {
 	case http.StatusUnauthorized:
 		h.Set("WWW-Authenticate", "Bearer")
@@ -99,5 +103,10 @@ func Reply(w http.ResponseWriter, status int, out any, opts ...json.Options) {
 		h.Set("Retry-After", "1")
 	}
 	w.WriteHeader(status)
-	_, _ = w.Write(append(body, '\n'))
+	_, _ = body.WriteTo(w)
+	if body.Reset(); body.Cap() < 64<<10 {
+		buffers.Put(body)
+	}
 }
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}

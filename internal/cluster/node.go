@@ -48,7 +48,7 @@ type Options struct {
 }
 
 func (o Options) withDefaults() Options {
-	o.Ledger, o.Keep = o.Ledger.WithDefaults(), cmp.Or(o.Keep, 1024)
+	o.Ledger, o.Keep = o.Ledger.WithDefaults(), cmp.Or(o.Keep, 256)
 	if o.Log == nil {
 		o.Log = slog.New(slog.DiscardHandler)
 	}
@@ -150,7 +150,7 @@ func (n *Node) startRaft() error {
 	// A snapshot costs one small write, so it is taken often.
 	c.SnapshotInterval, c.SnapshotThreshold, c.TrailingLogs = time.Second, n.opts.Keep, n.opts.Keep
 	c.NoSnapshotRestoreOnStart, c.ShutdownOnRemove = true, false
-	recent, err := raft.NewLogCache(128, n.store)
+	recent, err := raft.NewLogCache(128, leaderLog{n.store, n})
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"sync"
+	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -22,10 +24,12 @@ const (
 	stoppedSpace  = 'x' // why the node must not start
 )
 
-// store is Raft's log, its votes and its snapshot. Every write is synced.
+// store is Raft's log, its votes and its snapshot.
 type store struct {
 	db   *pebble.DB
 	disk *disk.Disk
+	// syncing waits for the sync that storeEarly began last.
+	syncing atomic.Pointer[func() error]
 }
 
 func openStore(files vfs.FS, dir string, create bool) (*store, error) {
@@ -47,7 +51,7 @@ func (s *store) close() error {
 	if err := s.disk.Err(); err != nil {
 		return err
 	}
-	return s.disk.Run(s.db.Close)
+	return s.disk.Run(func() error { return errors.Join(s.synced(), s.db.Close()) })
 }
 
 // commit does not return if the disk fails, and the node then stops.
@@ -116,6 +120,30 @@ func (s *store) StoreLogs(entries []*raft.Log) error {
 			putEntry(b, e)
 		}
 	})
+}
+
+// storeEarly returns while the sync is under way. Any later write that is synced covers it too.
+func (s *store) storeEarly(entries []*raft.Log) error {
+	if err := s.synced(); err != nil {
+		return err
+	}
+	b := s.db.NewBatch()
+	for _, e := range entries {
+		putEntry(b, e)
+	}
+	if err := s.db.ApplyNoSyncWait(b, pebble.Sync); err != nil {
+		return errors.Join(err, b.Close())
+	}
+	s.syncing.Store(new(sync.OnceValue(func() error { return errors.Join(b.SyncWait(), b.Close()) })))
+	return nil
+}
+
+// synced waits until every entry that has been stored is durable.
+func (s *store) synced() error {
+	if wait := s.syncing.Load(); wait != nil {
+		return (*wait)()
+	}
+	return nil
 }
 
 // DeleteRange includes both ends. It spares the snapshot's own entry, by which a

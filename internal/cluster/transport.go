@@ -35,10 +35,30 @@ func (t *transport) AppendEntries(id raft.ServerID, target raft.ServerAddress, r
 	isHeartbeat := req.PrevLogEntry == 0 && len(req.Entries) == 0
 	for {
 		err := t.NetworkTransport.AppendEntries(id, target, req, resp)
+		if err == nil && len(req.Entries) > 0 {
+			return t.node.store.synced() // see leaderLog
+		}
 		if err == nil || isHeartbeat || !pause(t.node.ctx, 100*time.Millisecond) || !t.node.replicatesTo(id, req.Term) {
 			return err
 		}
 	}
+}
+
+// leaderLog lets a leader sync an entry while its followers do, where Raft would have it
+// finish first. Raft counts the leader's copy at once, but with several voters it also needs
+// a follower's answer to commit, and AppendEntries holds that back until the sync is done.
+type leaderLog struct {
+	*store
+	node *Node
+}
+
+func (l leaderLog) StoreLogs(entries []*raft.Log) error {
+	r := l.node.raft.Load()
+	if r == nil || r.State() != raft.Leader || votersOf(servers(r)) < 2 ||
+		slices.ContainsFunc(entries, func(e *raft.Log) bool { return e.Type != raft.LogCommand }) {
+		return l.store.StoreLogs(entries)
+	}
+	return l.storeEarly(entries)
 }
 
 // replicatesTo reports whether this node still leads in a term, and has that follower.

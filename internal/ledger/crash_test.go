@@ -50,7 +50,7 @@ func life(files vfs.FS, given *answers) error {
 					var a Answer
 					if a, errs[caller] = submit(l)(context.Background(), req); errs[caller] == nil {
 						given.mu.Lock()
-						given.events = append(given.events, a.Event)
+						given.events = append(given.events, *a.Event)
 						given.mu.Unlock()
 					}
 				}

@@ -28,7 +28,7 @@ func NewToken(random func([]byte)) (token, digest string) {
 }
 
 // CredentialKey returns where State says who holds a token.
-func CredentialKey(token string) string { return kernel.CredentialKey(kernel.Of(token).Digest()) }
+func CredentialKey(token string) string { return kernel.CredentialPrefix + kernel.Of(token).Digest() }
 
 // identify gives an entry's Action its principal, and holds its actor to that.
 func (d *lead) identify(e *entry, token string) error {

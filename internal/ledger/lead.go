@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"time"
 
@@ -103,6 +104,11 @@ func (d *lead) commit(entries []*entry) error {
 	if s.after = d.tip; d.replicate == nil {
 		return d.write(func() error { return d.extend(s, pebble.Sync) })
 	}
+	size := 0
+	for _, e := range s.events {
+		size += binary.MaxVarintLen32 + len(e.record)
+	}
+	s.batch = make([]byte, 0, size)
 	for _, e := range s.events {
 		s.batch = appendRecord(s.batch, e.record)
 	}
@@ -127,10 +133,13 @@ func (d *lead) decide(e *entry, now int64) error {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
 	var state kernel.State
-	if state, e.event, e.record = kernel.Decide(d.tip.state, d.tip.head.Hash, a); d.replicate != nil {
-		// An Event that no follower could read would stop them all.
-		if _, err := kernel.DecodeEvent(e.record); err != nil {
-			return fmt.Errorf("%w: its Event could not be read back: %w", ErrInvalid, err)
+	state, e.event, e.record = kernel.Decide(d.tip.state, d.tip.head.Hash, a)
+	// A Law can nest a param too deeply, and an Event that cannot be read would stop every follower.
+	for _, v := range e.event.Verdicts {
+		if v.Params.Size() > kernel.MaxDepth {
+			if _, err := kernel.Decode(v.Params.Encode()); err != nil {
+				return fmt.Errorf("%w: its Verdict %s cannot be recorded: %w", ErrInvalid, v.Code, err)
+			}
 		}
 	}
 	if !e.dryRun {

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -18,7 +19,7 @@ func (l *Ledger) Append(batch []byte) error {
 	}
 	return l.write(func() (err error) {
 		s := l.offered.Load()
-		if s == nil || len(s.batch) == 0 || &s.batch[0] != &batch[0] {
+		if s == nil || !bytes.Equal(s.batch, batch) {
 			if s, err = l.follow(batch); err != nil {
 				return err
 			}

@@ -35,7 +35,7 @@ type Request struct {
 
 // Answer is a durable decision, or why a Request has none.
 type Answer struct {
-	Event  kernel.Event
+	Event  *kernel.Event
 	Record []byte // the Event, encoded
 	// Duplicate is set if an earlier call with the same id made the Event.
 	Duplicate bool
@@ -103,7 +103,7 @@ func (d *lead) submit(ctx context.Context, reqs []Request) ([]Answer, error) {
 	answers := make([]Answer, len(entries))
 	for i, e := range entries {
 		if answers[i].Refused = e.refused; e.refused == nil {
-			answers[i] = Answer{Event: e.event, Record: e.record, Duplicate: e.duplicate}
+			answers[i] = Answer{Event: &e.event, Record: e.record, Duplicate: e.duplicate}
 		}
 	}
 	return answers, nil

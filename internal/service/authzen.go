@@ -1,11 +1,10 @@
 package service
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
+	"reflect"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -16,28 +15,14 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// The evaluation endpoints of OpenID AuthZEN 1.0.
+// The evaluation endpoints of OpenID AuthZEN 1.0, which has unknown keys ignored.
 const (
 	authzenPrefix   = "/access/v1/"
 	evaluationPath  = authzenPrefix + "evaluation"
 	evaluationsPath = authzenPrefix + "evaluations"
 )
 
-// entity is a subject, an action or a resource. AuthZEN has unknown keys ignored.
-type entity struct {
-	Type       string                    `json:"type"`
-	ID         string                    `json:"id"`
-	Name       string                    `json:"name"`
-	Properties map[string]jsontext.Value `json:"properties"`
-}
-
-type evaluation struct {
-	Subject  *entity `json:"subject"`
-	Action   *entity `json:"action"`
-	Resource *entity `json:"resource"`
-}
-
-const wantEvaluation = `{"subject":{"type":…,"id":…},"action":{"name":…},"resource":{"type":…,"id":…}}`
+var errIncomplete = invalid(errors.New(`an evaluation needs all of {"subject":{"type":…,"id":…},"action":{"name":…},"resource":{"type":…,"id":…}}, and any properties are an object`))
 
 // evaluated has the whole decision as its context, since a boolean cannot escalate.
 type evaluated struct {
@@ -53,55 +38,52 @@ func evaluatedOf(d agentvector.Decision, err error) any {
 	return evaluated{d.Allowed(), &d}
 }
 
-func (e evaluation) complete() error {
-	if s, a, r := e.Subject, e.Action, e.Resource; s == nil || s.Type == "" || s.ID == "" || a == nil || a.Name == "" || r == nil || r.Type == "" || r.ID == "" {
-		return fmt.Errorf("%w: an evaluation needs all of %s", ledger.ErrInvalid, wantEvaluation)
-	}
-	return nil
-}
-
 // translate makes a proposal of an evaluation. It never has an id: a gateway reads
 // only the boolean, and would take the answer to a duplicate for a new permit.
-func (c *call) translate(e evaluation) (agentvector.Proposal, error) {
-	if err := e.complete(); err != nil {
-		return agentvector.Proposal{}, err
+func (c *call) translate(e map[string]any) (agentvector.Proposal, error) {
+	complete := true
+	part := func(entity, key string) any { fields, _ := e[entity].(map[string]any); return fields[key] }
+	text := func(entity, key string) string {
+		text, _ := part(entity, key).(string)
+		complete = complete && text != ""
+		return text
 	}
-	args := map[string]jsontext.Value{}
-	maps.Copy(args, e.Resource.Properties)
-	set := func(key string, value jsontext.Value) error {
-		if was, given := args[key]; given && !sameJSON(was, value) {
-			return fmt.Errorf("%w: it gives two values for one argument", ledger.ErrInvalid)
-		}
-		args[key] = value
-		return nil
+	properties := func(entity string) map[string]any {
+		fields, ok := part(entity, "properties").(map[string]any)
+		complete = complete && (ok || part(entity, "properties") == nil)
+		return fields
 	}
-	for key, value := range e.Action.Properties {
-		if err := set(key, value); err != nil {
-			return agentvector.Proposal{}, err
-		}
+	p := agentvector.Proposal{Actor: text("subject", "id"), Kind: text("action", "name"), Args: map[string]any{}, Labels: map[string]string{}}
+	_, resourceType, resource := text("subject", "type"), text("resource", "type"), text("resource", "id")
+	maps.Copy(p.Args, properties("resource"))
+	agree := true
+	set := func(key string, value any) {
+		agree = agree && (p.Args[key] == nil || reflect.DeepEqual(p.Args[key], value))
+		p.Args[key] = value
 	}
-	if name := resourceArgument(c.ledger.State().Kind(e.Action.Name), e.Resource.Type, args); name != "" {
-		if err := set(name, marshal(e.Resource.ID)); err != nil {
-			return agentvector.Proposal{}, err
-		}
+	for key, value := range properties("action") {
+		set(key, value)
 	}
-	labels := map[string]string{}
-	for key, text := range map[string]string{"resource": e.Resource.Type + ":" + e.Resource.ID, "request": c.r.Header.Get("X-Request-ID")} {
-		if kernel.ValidName(text) {
-			labels[key] = text
-		}
+	if name := resourceArgument(c.ledger.State().Kind(p.Kind), resourceType, p.Args); name != "" {
+		set(name, resource)
+	} else if label := resourceType + ":" + resource; kernel.ValidName(label) {
+		p.Labels["resource"] = label
 	}
-	return c.compose(map[string]any{"actor": e.Subject.ID, "kind": e.Action.Name, "args": args, "labels": labels})
-}
-
-func sameJSON(a, b jsontext.Value) bool {
-	var x, y kernel.Value
-	return slices.Equal(a, b) || x.UnmarshalJSON(a) == nil && y.UnmarshalJSON(b) == nil && x == y
+	if request := c.r.Header.Get("X-Request-ID"); kernel.ValidName(request) {
+		p.Labels["request"] = request
+	}
+	switch {
+	case !complete:
+		return p, errIncomplete
+	case !agree:
+		return p, invalid(errors.New("it gives two values for one argument"))
+	}
+	return p, nil
 }
 
 // resourceArgument returns the argument that a resource's id fills: the one that its
 // type names, or else the only required text that the properties leave out.
-func resourceArgument(kind *kernel.Kind, resourceType string, given map[string]jsontext.Value) string {
+func resourceArgument(kind *kernel.Kind, resourceType string, given map[string]any) string {
 	if kind == nil {
 		return ""
 	}
@@ -124,26 +106,23 @@ func resourceArgument(kind *kernel.Kind, resourceType string, given map[string]j
 }
 
 func (c *call) evaluation() error {
-	var e evaluation
-	if err := c.object(&e, wantEvaluation); err != nil {
+	e, err := c.object()
+	if err != nil {
 		return err
 	}
 	return c.evaluate(e)
 }
 
-func (c *call) evaluate(e evaluation) error {
-	if err := e.complete(); err != nil {
-		return err
-	}
+func (c *call) evaluate(e map[string]any) error {
 	d, err := c.evaluateOne(e)
 	// Arguments that do not fit the kind are a well-formed request, whose answer is no.
-	if err == nil || errors.Is(err, ledger.ErrInvalid) {
+	if err == nil || errors.Is(err, ledger.ErrInvalid) && !errors.Is(err, errIncomplete) {
 		return c.reply(evaluatedOf(d, err), nil)
 	}
 	return err
 }
 
-func (c *call) evaluateOne(e evaluation) (agentvector.Decision, error) {
+func (c *call) evaluateOne(e map[string]any) (agentvector.Decision, error) {
 	p, err := c.translate(e)
 	if err != nil {
 		return agentvector.Decision{}, err
@@ -152,56 +131,67 @@ func (c *call) evaluateOne(e evaluation) (agentvector.Decision, error) {
 }
 
 func (c *call) evaluations() error {
-	var in struct {
-		evaluation
-		Evaluations []evaluation `json:"evaluations"`
-		Options     struct {
-			Semantic string `json:"evaluations_semantic"`
-		} `json:"options"`
-	}
-	if err := c.object(&in, `{"evaluations":[`+wantEvaluation+`,…]}`); err != nil {
+	in, err := c.object()
+	if err != nil {
 		return err
 	}
-	stopAt, stops := map[string]bool{"deny_on_first_deny": false, "permit_on_first_permit": true}[in.Options.Semantic]
-	switch {
-	case !stops && cmp.Or(in.Options.Semantic, "execute_all") != "execute_all":
-		return fmt.Errorf("%w: evaluations_semantic is execute_all, deny_on_first_deny or permit_on_first_permit", ledger.ErrInvalid)
-	case len(in.Evaluations) == 0:
-		return c.evaluate(in.evaluation)
-	case len(in.Evaluations) > maxBatch:
-		return errLongBatch
+	options, _ := in["options"].(map[string]any)
+	stops, stopAt := true, false
+	switch options["evaluations_semantic"] {
+	case nil, "execute_all":
+		stops = false
+	case "deny_on_first_deny":
+	case "permit_on_first_permit":
+		stopAt = true
+	default:
+		return invalid(errors.New("evaluations_semantic is execute_all, deny_on_first_deny or permit_on_first_permit"))
 	}
-	// Defaults are repeated in every item, so a short request can stand for a long one.
-	size := 0
-	for i := range in.Evaluations {
-		e := &in.Evaluations[i]
-		*e = evaluation{cmp.Or(e.Subject, in.Subject), cmp.Or(e.Action, in.Action), cmp.Or(e.Resource, in.Resource)}
-		if size += e.Subject.size() + e.Action.size() + e.Resource.size(); size > intake.MaxLine {
-			return fmt.Errorf("%w: with its defaults filled in, it is over %d MiB", api.ErrTooLarge, intake.MaxLine>>20)
-		}
+	all, err := withDefaults(in)
+	if err != nil {
+		return err
+	} else if len(all) == 0 {
+		return c.evaluate(in)
 	}
 	var results []jsontext.Value
 	if !stops {
-		results = c.each(len(in.Evaluations), func(i int) (agentvector.Proposal, error) { return c.translate(in.Evaluations[i]) }, evaluatedOf)
+		results = c.each(len(all), func(i int) (agentvector.Proposal, error) { return c.translate(all[i]) }, evaluatedOf)
 	}
 	// One at a time, so that nothing after the deciding item is recorded or charged.
-	for i := 0; stops && i < len(in.Evaluations); i++ {
-		d, err := c.evaluateOne(in.Evaluations[i])
+	for i := 0; stops && i < len(all); i++ {
+		d, err := c.evaluateOne(all[i])
 		results, stops = append(results, marshal(evaluatedOf(d, err))), d.Allowed() != stopAt && !api.Passing(err)
 	}
 	return c.reply(map[string]any{"evaluations": results}, nil)
 }
 
-// size is about what an entity costs once it is read.
-func (e *entity) size() int {
-	if e == nil {
-		return 0
+// withDefaults returns a request's evaluations, each with what it leaves to the request.
+func withDefaults(in map[string]any) ([]map[string]any, error) {
+	items, ok := in["evaluations"].([]any)
+	if !ok && in["evaluations"] != nil {
+		return nil, invalid(errors.New("evaluations must be a list"))
+	} else if len(items) > maxBatch {
+		return nil, errLongBatch
 	}
-	size := len(e.Type) + len(e.ID) + len(e.Name)
-	for key, value := range e.Properties {
-		size += len(key) + len(value)
+	all := make([]map[string]any, len(items))
+	for i, item := range items {
+		if all[i], ok = item.(map[string]any); !ok {
+			return nil, errIncomplete
+		}
 	}
-	return size
+	// A short request must not stand for a long one.
+	repeated := 0
+	for _, key := range []string{"subject", "action", "resource"} {
+		size := len(marshal(in[key]))
+		for _, e := range all {
+			if e[key] == nil {
+				e[key], repeated = in[key], repeated+size
+			}
+		}
+	}
+	if repeated > intake.MaxLine {
+		return nil, fmt.Errorf("%w: its defaults, repeated for each evaluation, come to over %d MiB", api.ErrTooLarge, intake.MaxLine>>20)
+	}
+	return all, nil
 }
 
 func (c *call) configuration() error {

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/go-json-experiment/json"
@@ -34,67 +33,42 @@ func (c *call) limit(bytes int64) error {
 	return nil
 }
 
-func (c *call) body() ([]byte, error) {
+// object reads a body that is a JSON object, as strictly as av decide does. None is an empty one.
+func (c *call) object() (map[string]any, error) {
 	if err := c.limit(intake.MaxLine); err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(c.r.Body)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
-	if err != nil {
+	// Room for what a small body says that it holds, and otherwise for what comes.
+	body := bytes.NewBuffer(make([]byte, 0, min(max(c.r.ContentLength, 0), smallBody)+bytes.MinRead))
+	if _, err := body.ReadFrom(c.r.Body); err != nil {
 		return nil, api.BodyError(err)
 	}
-	return text, nil
-}
-
-// object reads a body that is a JSON object. It refuses repeated keys.
-func (c *call) object(into any, want string, opts ...json.Options) error {
-	text, err := c.body()
-	if err != nil {
-		return err
-	}
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body.Bytes()) // what it cannot read is not JSON either
 	if len(bytes.TrimSpace(text)) == 0 {
-		text = []byte("{}")
+		return map[string]any{}, nil
 	}
-	// What a list of tiny values is read into costs many times its size.
-	if err = intake.CheckSyntax(text); err != nil {
-		return fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
-	}
-	if json.Unmarshal(text, into, opts...) != nil {
-		return fmt.Errorf("%w: the body must be %s", ledger.ErrInvalid, want)
-	}
-	return nil
+	object, err := intake.ParseObject(text)
+	return object, invalid(err)
 }
 
-// parse reads a proposal, whose actor is the caller unless it names one.
-func (c *call) parse(text []byte) (agentvector.Proposal, error) {
-	p, err := intake.ParseProposal(text)
-	if err != nil {
-		err = fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
+func invalid(err error) error {
+	if err == nil {
+		return nil
 	}
-	p.Actor = cmp.Or(p.Actor, c.caller.Name)
-	return agentvector.Proposal(p), err
+	return fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
 }
 
-// compose is parse for a proposal that is put together from parts of JSON.
-func (c *call) compose(fields map[string]any) (agentvector.Proposal, error) {
-	text, err := json.Marshal(fields)
-	if err != nil {
-		return agentvector.Proposal{}, fmt.Errorf("%w: it holds text that is not Unicode", ledger.ErrInvalid)
-	}
-	return c.parse(text)
-}
-
-func (c *call) proposal() (agentvector.Proposal, error) {
-	text, err := c.body()
+// proposal reads one, whose actor is the caller unless it names another.
+func (c *call) proposal(fields map[string]any, err error) (agentvector.Proposal, error) {
 	if err != nil {
 		return agentvector.Proposal{}, err
 	}
-	return c.parse(text)
+	p, err := intake.ProposalOf(fields)
+	p.Actor = cmp.Or(p.Actor, c.caller.Name)
+	return agentvector.Proposal(p), invalid(err)
 }
 
-func (c *call) decide() error { return c.propose(c.proposal()) }
+func (c *call) decide() error { return c.propose(c.proposal(c.object())) }
 
 func (c *call) propose(p agentvector.Proposal, err error) error {
 	if err != nil {
@@ -115,7 +89,7 @@ func withID(d agentvector.Decision, err error) error {
 }
 
 func (c *call) check() error {
-	p, err := c.proposal()
+	p, err := c.proposal(c.object())
 	if err != nil {
 		return err
 	}
@@ -123,24 +97,28 @@ func (c *call) check() error {
 }
 
 func (c *call) batch() error {
-	var in struct {
-		Proposals []jsontext.Value `json:"proposals"`
-	}
-	const want = `{"proposals":[…]}`
-	if err := c.object(&in, want, json.RejectUnknownMembers(true)); err != nil {
+	in, err := c.object()
+	if err != nil {
 		return err
-	} else if in.Proposals == nil {
-		return fmt.Errorf("%w: the body must be %s", ledger.ErrInvalid, want)
-	} else if len(in.Proposals) > maxBatch {
+	}
+	proposals, ok := in["proposals"].([]any)
+	if !ok || len(in) != 1 {
+		return invalid(errors.New(`the body must be {"proposals":[…]}`))
+	} else if len(proposals) > maxBatch {
 		return errLongBatch
 	}
-	results := c.each(len(in.Proposals), func(i int) (agentvector.Proposal, error) { return c.parse(in.Proposals[i]) },
-		func(d agentvector.Decision, err error) any {
-			if err != nil {
-				return api.FailureOf(withID(d, err))
-			}
-			return &d
-		})
+	read := func(i int) (agentvector.Proposal, error) {
+		if fields, ok := proposals[i].(map[string]any); ok {
+			return c.proposal(fields, nil)
+		}
+		return agentvector.Proposal{}, invalid(errors.New("it is not an object"))
+	}
+	results := c.each(len(proposals), read, func(d agentvector.Decision, err error) any {
+		if err != nil {
+			return api.FailureOf(withID(d, err))
+		}
+		return &d
+	})
 	return c.reply(map[string]any{"results": results}, nil)
 }
 
@@ -171,8 +149,8 @@ func marshal(v any) jsontext.Value {
 
 // act proposes one kind, with the body's keys as its arguments, apart from a proposal's own.
 func (c *call) act(kind string, args map[string]any) error {
-	var in map[string]jsontext.Value
-	if err := c.object(&in, "an object"); err != nil {
+	in, err := c.object()
+	if err != nil {
 		return err
 	}
 	fields := map[string]any{"kind": kind, "args": args}
@@ -186,7 +164,7 @@ func (c *call) act(kind string, args map[string]any) error {
 			args[key] = value
 		}
 	}
-	return c.propose(c.compose(fields))
+	return c.propose(c.proposal(fields, nil))
 }
 
 func (c *call) receipt() error { return c.act(laws.ReceiptKind, map[string]any{}) }
