@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -16,8 +17,8 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// A backup is this line, a line with the Original as JSON, and then batches of
-// Events from the first, each after its length as a varint.
+// A backup is this line, a line with the Original as JSON, a line with the SHA-256 of
+// that one, and then batches of Events from the first, each after its length as a varint.
 const (
 	backupLine   = "agentvector backup %d\n"
 	backupFormat = 1
@@ -33,7 +34,7 @@ type Original struct {
 func WriteBackup(w io.Writer, from Original, batches iter.Seq2[[]byte, error]) error {
 	header, err := json.Marshal(from)
 	if err == nil {
-		_, err = fmt.Fprintf(w, backupLine+"%s\n", backupFormat, header)
+		_, err = fmt.Fprintf(w, backupLine+"%s\n%x\n", backupFormat, header, sha256.Sum256(header))
 	}
 	if err != nil {
 		return err
@@ -73,7 +74,9 @@ func ReadBackup(backup io.Reader) (from Original, batches iter.Seq2[[]byte, erro
 	} else if format > backupFormat {
 		return from, nil, fmt.Errorf("the backup has format %d, and this release reads up to %d; use a newer release", format, backupFormat)
 	}
-	if line, err = r.ReadSlice('\n'); err != nil || json.Unmarshal(line, &from) != nil || from.Head.Seq < 1 || len(from.Key) == 0 {
+	line, _ = r.ReadSlice('\n')
+	header := bytes.Clone(bytes.TrimSuffix(line, []byte("\n")))
+	if line, _ = r.ReadSlice('\n'); string(line) != fmt.Sprintf("%x\n", sha256.Sum256(header)) || json.Unmarshal(header, &from) != nil {
 		return from, nil, errors.New("the backup's header is damaged")
 	}
 	return from, func(yield func([]byte, error) bool) {

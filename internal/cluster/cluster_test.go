@@ -1,0 +1,315 @@
+package cluster
+
+import (
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/hashicorp/raft"
+
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+func (g *group) snapshotOf(i int) snapshot { return must(g.nodes[i].store.snapshot())(g.t) }
+
+func TestAStoreBecomesAClusterWithItsLogAndIDs(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options(), spend("early"))
+	g.stop(0)
+	if a := g.submit(1, spend("early"))[0]; !a.Duplicate || a.Event.Action.Seq != 2 || g.agree().Seq != 2 {
+		t.Errorf("a retry from before the cluster got %+v", a)
+	}
+	if _, err := ledger.Open(g.dirs[0], g.opts.Ledger); !errors.Is(err, ledger.ErrNode) {
+		t.Errorf("a stopped node opens alone: %v", err)
+	}
+	if _, err := Init(g.dirs[0], address(t), g.opts); err == nil {
+		t.Error("a node became the first of another cluster")
+	}
+	if _, err := os.Stat(filepath.Join(g.dirs[1], KeyFile)); err == nil {
+		t.Error("a node that joined kept the cluster's key")
+	}
+}
+
+// A deposed leader holds entries that were never committed, and then misses so much that it needs a snapshot.
+func TestASnapshotReplacesAStaleTail(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	old := g.leader()
+	rest := []int{(old + 1) % 3, (old + 2) % 3}
+	g.submit(old, spend("first"))
+	g.crash(rest[0])
+	g.crash(rest[1])
+	if _, err := g.nodes[old].Submit(t.Context(), []ledger.Request{spend("doomed")}); err == nil {
+		t.Fatal("one node of three decided")
+	}
+	stale := g.nodes[old].self.raftDir(g.dirs[old])
+	g.crash(old)
+	// Longer than the log that will replace it, which is what wedges Raft's own way.
+	s := must(openStore(vfs.Default, stale, false))(t)
+	var last raft.Log
+	check(t, s.GetLog(must(s.LastIndex())(t), &last))
+	for i := range uint64(500) {
+		check(t, s.StoreLog(&raft.Log{Index: last.Index + 1 + i, Term: last.Term, Type: raft.LogNoop}))
+	}
+	check(t, s.close())
+
+	g.start(rest[0])
+	g.start(rest[1])
+	for i := range 40 {
+		g.submit(rest[0], spend(fmt.Sprint(i)))
+	}
+	for _, i := range rest {
+		eventually(t, "the log is compacted", func() bool { return must(g.nodes[i].store.FirstIndex())(t) > last.Index+10 })
+	}
+	g.start(old)
+	if head := g.agree(); head.Seq != 42 {
+		t.Errorf("the log has %d Events", head.Seq)
+	}
+	// It is a full member again: the others cannot commit without it.
+	g.crash(rest[0])
+	if a := g.submit(old, spend("doomed"))[0]; a.Duplicate || g.agree().Seq != 43 || g.snapshotOf(old).Index <= last.Index {
+		t.Errorf("the proposal that was never committed got %+v", a)
+	}
+}
+
+// fork gives a stopped node's ledger an Event of its own.
+func (g *group) fork(i int) {
+	identity, aside := filepath.Join(g.dirs[i], ledger.NodeFile), filepath.Join(g.t.TempDir(), "aside")
+	check(g.t, os.Rename(identity, aside))
+	l := must(ledger.Open(g.dirs[i], g.opts.Ledger))(g.t)
+	must(l.Submit(g.t.Context(), []ledger.Request{spend("rogue")}))(g.t)
+	check(g.t, errors.Join(l.Close(), os.Rename(aside, identity)))
+}
+
+func (g *group) awaitStop(i int) {
+	g.t.Helper()
+	n := g.nodes[i]
+	eventually(g.t, "the replica stops", func() bool { return n.Err() != nil })
+	if _, err := n.Read(g.t.Context(), nil); !errors.Is(err, ledger.ErrUnavailable) || !strings.Contains(err.Error(), "not the cluster's") {
+		g.t.Errorf("it answers with %v", err)
+	}
+	g.stop(i)
+	if _, err := Start(g.dirs[i], g.opts); err == nil || !strings.Contains(err.Error(), "stopped for good") {
+		g.t.Errorf("starting it again: %v", err)
+	}
+}
+
+func TestAFollowerThatDiffersStops(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	leader := g.leader()
+	wrong := (leader + 1) % 3
+	g.stop(wrong)
+	g.fork(wrong)
+	g.submit(leader, spend("true"))
+	g.start(wrong)
+	g.awaitStop(wrong)
+	g.submit(leader, spend("next"))
+	g.agree()
+}
+
+func TestALeaderThatDiffersStopsAndNotTheOthers(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	g.submit(0, spend("true"))
+	g.agree()
+	g.stop(2)
+	g.fork(2)
+	g.start(2)
+	eventually(t, "the fork is elected", func() bool {
+		if i := g.leader(); i != 2 && g.nodes[2].Err() == nil {
+			s := g.nodes[2].self.server()
+			_ = g.nodes[i].raft.Load().LeadershipTransferToServer(s.ID, s.Address).Error()
+			time.Sleep(heartbeat)
+		}
+		return g.nodes[2].Err() != nil
+	})
+	if err := g.nodes[2].Err(); !strings.Contains(err.Error(), "a majority does not have") {
+		t.Errorf("it stopped because %v", err)
+	}
+	g.awaitStop(2)
+	if a := g.submit(0, spend("next"))[0]; a.Event.Action.Seq != 3 || g.agree().Seq != 3 {
+		t.Errorf("the next Event is %d", a.Event.Action.Seq)
+	}
+}
+
+func TestABatchFromAnEarlierLeadIsPassedOver(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 1, options())
+	n := g.nodes[g.leader()]
+	before, r := n.machine.at.Load(), n.raft.Load()
+	check(t, r.Apply([]byte{claimEntry}, 0).Error())
+	if _, err := n.Ledger.Submit(t.Context(), []ledger.Request{spend("x")}); !errors.Is(err, ledger.ErrUnavailable) || n.Ledger.Head() != before.Head {
+		t.Errorf("under the old epoch: %v", err)
+	}
+	if a := g.submit(0, spend("x"))[0]; a.Duplicate || a.Event.Action.Seq != 2 {
+		t.Errorf("the retry got %+v", a)
+	}
+}
+
+func TestMembersComeAndGo(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	leader := g.leader()
+	a, b := (leader+1)%3, (leader+2)%3
+	name := func(i int) string { return must(readIdentity(g.dirs[i]))(t).Address }
+	refused := func(what string, _ Member, err error) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), what) {
+			t.Errorf("got %v, want %q", err, what)
+		}
+	}
+	g.stop(a)
+	dir := filepath.Join(t.TempDir(), "again")
+	m, err := Join(t.Context(), dir, name(a), name(b), g.key, g.opts)
+	if refused("first take it out", m, err); len(must(os.ReadDir(dir))(t)) > 0 {
+		t.Error("a join that failed left files")
+	}
+	m, err = g.nodes[b].Remove(t.Context(), name(b))
+	refused("lose its majority", m, err)
+	m, err = g.nodes[b].Remove(t.Context(), "nobody")
+	refused("no node has", m, err)
+
+	// One that is down, and then the leader, through another.
+	must(g.nodes[b].Remove(t.Context(), name(a)))(t)
+	g.start(a)
+	if _, err := g.nodes[a].peer(raft.ServerAddress(name(leader))).Read(t.Context(), nil); err == nil || !strings.Contains(err.Error(), "not a member") {
+		t.Errorf("a removed node's call: %v", err)
+	}
+	g.stop(a)
+	must(g.nodes[b].Remove(t.Context(), g.nodes[leader].self.ID))(t)
+	if err := g.nodes[leader].Err(); !errors.Is(err, ErrRemoved) {
+		t.Errorf("the removed leader: %v", err)
+	}
+	g.stop(leader)
+	if _, err := Start(g.dirs[leader], g.opts); !errors.Is(err, ErrRemoved) {
+		t.Errorf("starting it again: %v", err)
+	}
+	g.submit(b, spend("x"))
+	m, err = g.nodes[b].Remove(t.Context(), name(b))
+	refused("only node", m, err)
+	g.join()
+	g.awaitVoters(2)
+	g.agree()
+}
+
+func TestRecoveryKeepsAllThatANodeReceived(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	leader := g.leader()
+	survivor, other := (leader+1)%3, (leader+2)%3
+	g.stop(other)
+	// It has stored the last batch, and its ledger does not yet know that to be committed.
+	g.nodes[survivor].fail(errors.New("crashed"))
+	want := g.submit(leader, spend("answered"))[0].Event.Head()
+	if g.nodes[survivor].Ledger.Head() == want {
+		t.Fatal("there is nothing to recover")
+	}
+	g.stop(survivor)
+	if _, err := Recover(t.Context(), g.dirs[survivor], "", g.opts); err == nil || !strings.Contains(err.Error(), "still runs") {
+		t.Errorf("beside a running node: %v", err)
+	}
+	g.crash(leader)
+	if m := must(Recover(t.Context(), g.dirs[survivor], "", g.opts))(t); m.Head != want.Hash {
+		t.Errorf("it recovered %d Events of %d", m.Events, want.Seq)
+	}
+
+	// An old member that comes back can neither join in nor disturb it.
+	g.start(survivor)
+	g.start(other)
+	if _, err := g.nodes[other].ask(t.Context(), g.nodes[survivor].self.server(), mark{}); err == nil {
+		t.Error("an old member reaches the new cluster")
+	}
+	g.stop(other)
+	g.join()
+	g.awaitVoters(2)
+	if a := g.submit(survivor, spend("answered"))[0]; !a.Duplicate || g.agree() != want {
+		t.Errorf("a retry got %+v", a)
+	}
+}
+
+func TestThePortNeedsTheClustersCertificate(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 1, options())
+	self := g.nodes[0].self
+	stranger := must(must(newAuthority())(t).issue(self.ID, ""))(t)
+	stranger.roots = self.roots
+	for _, protocol := range []string{raftProtocol, callProtocol} {
+		anonymous := stranger.tls(protocol)
+		anonymous.Certificates = nil
+		forged := anonymous.Clone()
+		forged.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+			return &stranger.tls().Certificates[0], nil
+		}
+		for _, config := range []*tls.Config{anonymous, forged} {
+			conn := must(tls.Dial("tcp", self.Address, config))(t)
+			check(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+			if _, err := conn.Read(make([]byte, 1)); err == nil || !strings.Contains(err.Error(), "remote error: tls") {
+				t.Errorf("%s without the certificate: %v", protocol, err)
+			}
+			conn.Close()
+		}
+	}
+	other := t.TempDir()
+	check(t, must(newAuthority())(t).write(other))
+	key := must(os.ReadFile(filepath.Join(other, KeyFile)))(t)
+	if _, err := Join(t.Context(), filepath.Join(other, "store"), address(t), self.Address, key, g.opts); err == nil || !strings.Contains(err.Error(), "this key's cluster") {
+		t.Errorf("joining with another cluster's key: %v", err)
+	}
+}
+
+func TestALeadersWrongClockIsOutvoted(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	for _, skew := range []time.Duration{1000 * time.Hour, -1000 * time.Hour} {
+		g.stop(0)
+		wrong := g.opts
+		wrong.Ledger.Clock = func() time.Time { return time.Now().Add(skew) }
+		g.nodes[0] = must(Start(g.dirs[0], wrong))(t)
+		eventually(t, "it leads", func() bool {
+			if i := g.leader(); i != 0 {
+				s := g.nodes[0].self.server()
+				_ = g.nodes[i].raft.Load().LeadershipTransferToServer(s.ID, s.Address).Error()
+				time.Sleep(heartbeat)
+			}
+			return g.nodes[0].Ledger.Leading()
+		})
+		// With all three, and with only one other.
+		for _, down := range []bool{false, true} {
+			if down {
+				g.crash(1)
+			}
+			time.Sleep(2 * heartbeat)
+			at := time.UnixMilli(g.submit(0, spend(fmt.Sprint(skew, down)))[0].Event.Action.Time)
+			if off := time.Since(at); off.Abs() > time.Minute {
+				t.Errorf("with a clock off by %s, an Event is off by %s", skew, off)
+			}
+		}
+		g.start(1)
+	}
+}
+
+func TestANewLeaderRecordsItsRevision(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	amended := *bare
+	amended.Amendments++
+	g.opts.Ledger.Domains = []*kernel.Domain{&amended}
+	leader := g.leader()
+	for _, i := range []int{(leader + 1) % 3, (leader + 2) % 3, leader} {
+		g.stop(i)
+		g.start(i)
+		g.submit(i, spend(fmt.Sprint(i)))
+	}
+	g.agree()
+	if rules := g.nodes[0].Ledger.State().Get(kernel.RulesKey); rules.Get("revision").Int() != kernel.Revision+1000 {
+		t.Errorf("the rules are %s", rules)
+	}
+}
