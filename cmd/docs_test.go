@@ -1,12 +1,17 @@
 package cmd_test
 
 import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -31,6 +36,7 @@ func TestDocs(t *testing.T) {
 		check(t, err)
 		top := t.TempDir()
 		dir, env := filepath.Join(top, "app"), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(top, "home")}
+		text = []byte(withFreePorts(t, string(text)))
 		check(t, os.CopyFS(filepath.Join(dir, "examples"), examples.Files))
 		for _, block := range fence.FindAllStringSubmatch(string(text), -1) {
 			switch language, body := block[1], block[2]; {
@@ -48,6 +54,23 @@ func TestDocs(t *testing.T) {
 	if commands == 0 {
 		t.Error("the docs show no command")
 	}
+}
+
+var loopback = regexp.MustCompile(`127\.0\.0\.1:\d+`)
+
+// withFreePorts replaces each address on loopback with one that nothing else listens on.
+func withFreePorts(t *testing.T, page string) string {
+	free := map[string]string{}
+	return loopback.ReplaceAllStringFunc(page, func(shown string) string {
+		for free[shown] == "" {
+			if l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", 5000+rand.N(5000))); err == nil {
+				if check(t, l.Close()); !slices.Contains(slices.Collect(maps.Values(free)), l.Addr().String()) {
+					free[shown] = l.Addr().String()
+				}
+			}
+		}
+		return free[shown]
+	})
 }
 
 // checkQuote looks for a block in the Go files below a directory, whatever its indentation.
@@ -69,8 +92,11 @@ func runTranscript(t *testing.T, dir string, env []string, page, transcript stri
 	for _, step := range steps {
 		command, shown, _ := strings.Cut(step, "\n")
 		cmd := exec.Command("sh", "-c", strings.Replace(command, "go run ./cmd/", "", 1))
-		cmd.Dir, cmd.Env = dir, env
+		cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, env, &syscall.SysProcAttr{Setpgid: true}
 		out, _ := cmd.CombinedOutput() // a denial's status is not 0, and the output says so
+		if strings.HasSuffix(command, "&") {
+			t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }) // unless the page has stopped it
+		}
 		want := "(?s)^" + strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(shown)), "…", ".*") + "$"
 		if !regexp.MustCompile(want).MatchString(strings.TrimSpace(string(out))) {
 			t.Errorf("%s: $ %s\nprints:\n%s\nbut the page shows:\n%s", page, command, out, shown)

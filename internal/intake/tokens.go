@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -52,6 +53,9 @@ func (in *Intake) Issuance(actor, digest, name string, roles []string, ttl time.
 		if !slices.Contains(known, role) {
 			return Prepared{}, redacted(spell.Unknown("role", role, known))
 		}
+	}
+	if slices.Contains(roles, kernel.Gateway) && slices.Contains(roles, kernel.Steward) {
+		return Prepared{}, errors.New("a gateway cannot be a Steward, or so would everyone behind it be; make two tokens")
 	}
 	if roles = slices.Compact(slices.Sorted(slices.Values(roles))); len(roles) == 0 {
 		roles = []string{kernel.Agent}

@@ -47,15 +47,11 @@ func (d *lead) identify(e *entry, token string) error {
 	if a.Principal, known = at.state.At(d.now(at.head)).Principal(e.credential); !known {
 		return ErrBadToken
 	}
-	switch p := &a.Principal; {
+	switch p := a.Principal; {
 	case slices.Equal(p.Roles, []string{kernel.Auditor}):
 		return fmt.Errorf("%w: an auditor may read, and not propose", ErrForbidden)
-	case a.Actor == p.Name:
-	case !p.Has(kernel.Gateway):
+	case a.Actor != p.Name && !p.Has(kernel.Gateway):
 		return fmt.Errorf("%w: it speaks for %q alone, and the proposal names %q; only a token with the role gateway may name others", ErrForbidden, p.Name, a.Actor)
-	default:
-		// Whoever is behind a gateway must not become a Steward by it.
-		p.Roles = slices.DeleteFunc(p.Roles, func(role string) bool { return role == kernel.Steward })
 	}
 	return nil
 }

@@ -169,11 +169,14 @@ func TestTheTokenDecidesTheActor(t *testing.T) {
 	s.decide(s.token("eye", "auditor"), spend("", 1)).want(403)
 	s.decide(s.token("b"), asB).want(200, "decision", "allow")
 
-	gateway := s.token("door", "gateway", "steward")
+	if _, err := s.steward.CreateToken(t.Context(), "door", 0, "gateway", "steward"); err == nil {
+		t.Error("a gateway became a Steward")
+	}
+	gateway := s.token("door", "gateway", "auditor")
 	seq := s.decide(gateway, asB).want(200, "decision", "allow").at("seq")
 	s.decide(gateway, `{"actor":"b","kind":"authority.halt"}`).want(200, "code", "kernel.needs_role")
 	s.decide(gateway, `{"actor":"steward","kind":"authority.halt"}`).want(200, "code", "kernel.needs_role")
-	s.call(gateway, fmt.Sprint("GET /v1/events?after=", s.events()-3), "").want(200, "seq", seq, "actor", "b", "principal.name", "door", "principal.roles", "[gateway]")
+	s.call(gateway, fmt.Sprint("GET /v1/events?after=", s.events()-3), "").want(200, "seq", seq, "actor", "b", "principal.name", "door", "principal.roles", "[auditor gateway]")
 }
 
 func TestWhoseDiskJudgesAPath(t *testing.T) {
