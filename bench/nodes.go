@@ -1,0 +1,141 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/replay"
+)
+
+// fleet is av cluster local, under Vigil's whole default policy with a shared budget that is never reached.
+type fleet struct {
+	av, token string
+	nodes     []*node
+	processes []*exec.Cmd // its own, and those of nodes that were started again
+}
+
+type node struct {
+	URL, Store string
+	PID        int
+}
+
+func startFleet(scratch string) *fleet {
+	dir := must(os.MkdirTemp(scratch, "fleet"))
+	f := &fleet{av: filepath.Join(scratch, "av")}
+	output(exec.Command("go", "build", "-C", "..", "-o", f.av, "./cmd/av"))
+	policy := filepath.Join(dir, "policy.yaml")
+	check(os.WriteFile(policy, []byte("domain: vigil\nworkspace: /srv/app\nresource: {budgets: [{name: daily, meter: tokens, limit: 1000000M, window: day}]}"), 0o600))
+	local := exec.Command(f.av, "cluster", "local", "--dir", dir, "--policy", policy, "--json")
+	lines := bufio.NewScanner(must(local.StdoutPipe()))
+	check(local.Start())
+	f.processes = append(f.processes, local)
+	for len(f.nodes) < 3 {
+		if !lines.Scan() {
+			log.Panic("av cluster local did not start")
+		}
+		f.nodes = append(f.nodes, new(node))
+		check(json.Unmarshal(lines.Bytes(), f.nodes[len(f.nodes)-1]))
+	}
+	f.token = strings.TrimSpace(output(exec.Command(f.av, "token", "create", "agent", "--store", f.nodes[0].Store)))
+	return f
+}
+
+func output(cmd *exec.Cmd) string {
+	cmd.Stderr = os.Stderr
+	return string(must(cmd.Output()))
+}
+
+// roles waits until all three nodes take part, and returns the leader and a follower.
+func (f *fleet) roles() (leader, follower *node) {
+	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		ready := 0
+		for _, n := range f.nodes {
+			if resp, err := client.Get(n.URL + "/readyz"); err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK {
+				ready++
+			}
+		}
+		if ready < len(f.nodes) {
+			continue
+		}
+		for line := range strings.Lines(output(exec.Command(f.av, "cluster", "status", "--json", "--store", f.nodes[0].Store))) {
+			var m struct{ Role, URL string }
+			check(json.Unmarshal([]byte(line), &m))
+			for i, n := range f.nodes {
+				if m.Role == "leader" && m.URL == n.URL {
+					return n, f.nodes[(i+1)%len(f.nodes)]
+				}
+			}
+		}
+	}
+	panic("the cluster did not become ready")
+}
+
+func (f *fleet) restart(n *node) {
+	cmd := exec.Command(f.av, "serve", "--store", n.Store, "--listen", strings.TrimPrefix(n.URL, "http://"))
+	check(cmd.Start())
+	n.PID, f.processes = cmd.Process.Pid, append(f.processes, cmd)
+}
+
+// verify holds every replica to one head, and replays one: a fast run that is wrong does not count.
+func (f *fleet) verify(answered int64) {
+	var head kernel.Head
+	for i, n := range f.nodes {
+		stored := must(replay.Store(ctx, n.Store))
+		if i == 0 {
+			head = must(replay.Verify(stored, domainlaws.All()...))
+		}
+		if stored.Head != head || head.Seq < answered {
+			log.Panicf("%s ends at Event %d, the first node at %d, and %d were answered", n.Store, stored.Head.Seq, head.Seq, answered)
+		}
+	}
+}
+
+// eventSize returns the bytes of one Event.
+func (f *fleet) eventSize(seq int64) int {
+	for record, err := range must(replay.Store(ctx, f.nodes[0].Store)).Records {
+		if check(err); seq == 1 {
+			return len(record)
+		}
+		seq--
+	}
+	panic("there is no such Event")
+}
+
+func stop(processes []*exec.Cmd) {
+	for _, cmd := range processes {
+		// It may have been killed already.
+		_ = cmd.Process.Signal(syscall.SIGTERM)
+		_ = cmd.Wait()
+	}
+}
+
+var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}
+
+// decide posts a proposal, and returns the answer if it is allowed.
+func (f *fleet) decide(n *node, proposal string) ([]byte, error) {
+	req := must(http.NewRequest(http.MethodPost, n.URL+"/v1/decide", strings.NewReader(proposal)))
+	req.Header.Set("Authorization", "Bearer "+f.token)
+	resp, err := client.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	answer, err := io.ReadAll(resp.Body)
+	if err = errors.Join(err, resp.Body.Close()); err == nil && !bytes.Contains(answer, []byte(`"decision":"allow","code"`)) {
+		err = fmt.Errorf("%s: %s", resp.Status, answer)
+	}
+	return answer, err
+}
