@@ -9,7 +9,7 @@ test:
 
 # race runs the packages that have goroutines under the race detector.
 race:
-	go test -race . ./internal/ledger ./internal/api -skip PowerCut
+	go test -race . ./internal/ledger ./internal/api ./internal/cluster ./internal/service -skip PowerCut
 	go test -race ./kernel -run Goroutines
 
 # lint needs golangci-lint 2 on the PATH.
@@ -17,9 +17,14 @@ lint:
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 
-# bench takes a few minutes, and wants a machine that is otherwise idle.
+# bench takes a quarter of an hour, and wants a machine that is otherwise idle. SUITES picks
+# among reduce, state, durable, scale, cluster and failover. cluster needs etcd, which
+# micromamba fetches if it is not on the PATH.
+ETCD = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentvector-bench/etcd
 bench:
-	cd bench && go run .
+	@command -v etcd >/dev/null || [ -x $(ETCD)/bin/etcd ] || ! command -v micromamba >/dev/null || \
+		micromamba create --yes --quiet --prefix $(ETCD) --channel conda-forge etcd
+	cd bench && PATH="$$PATH:$(ETCD)/bin" go run . $(SUITES)
 
 # fuzz runs every native fuzz target in turn, for FUZZTIME each. FUZZ picks
 # targets by name, and FUZZFLAGS go to go test. Go sometimes reports the end of

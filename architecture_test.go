@@ -42,6 +42,18 @@ func TestImportsPointDown(t *testing.T) {
 	}
 }
 
+func TestAnEmbedderDoesNotLinkRaft(t *testing.T) {
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps}, ".")
+	if err != nil || len(pkgs) == 0 {
+		t.Fatalf("loading the package: %v", err)
+	}
+	for pkg := range packages.Postorder(pkgs) {
+		if strings.Contains(pkg.PkgPath, "hashicorp") {
+			t.Errorf("the root package depends on %s", pkg.PkgPath)
+		}
+	}
+}
+
 func TestTheCoreIsPure(t *testing.T) {
 	var patterns []string
 	for _, layer := range purity.Core {

@@ -4,11 +4,15 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
 )
+
+const batchLength = 100
 
 var requests = []struct {
 	name     string
@@ -64,15 +68,29 @@ func compare(scratch, name string, proposal func(int64) string) {
 		must(peer.Put(ctx, fmt.Sprintf("%012d", n), string(noise[at:at+size])))
 	}
 
+	batch := func(n int64) {
+		items := make([]string, batchLength)
+		for i := range items {
+			items[i] = proposal(n*batchLength + int64(i))
+		}
+		must(f.post(leader.URL+"/v1/batch", `{"proposals":[`+strings.Join(items, ",")+`]}`, batchLength))
+		answered.Add(batchLength)
+	}
+	idle, process := startIdle()
+	defer stop([]*exec.Cmd{process})
+
 	r := medians(5,
 		func() float64 { return rate(64, through(leader)) }, func() float64 { return rate(64, put) },
 		func() float64 { return latency(through(leader)) }, func() float64 { return latency(put) },
-		func() float64 { return rate(64, through(follower)) })
+		func() float64 { return rate(64, through(follower)) }, func() float64 { return batchLength * rate(8, batch) },
+		func() float64 { return rate(64, func(n int64) { must(f.decide(idle, proposal(n))) }) })
 	f.verify(answered.Load())
 	name = fmt.Sprintf("%s, %d B, etcd %s", name, size, version)
 	row("%s\t64\t%.0f/s\t%.0f/s\t%s", name, r[0], r[1], against(r[0]/r[1], "rate >= 2", r[0] >= 2*r[1]))
 	row("\t1, median\t%.0f us\t%.0f us\t%s", r[2], r[3], against(r[2]/r[3], "time <= 1", r[2] <= r[3]))
-	row("\t64, through a follower\t%.0f/s\t\t", r[4])
+	row("\t64, through a follower\t%.0f/s\t\t%.2fx", r[4], r[4]/r[1])
+	row("\t8, in batches of %d\t%.0f/s\t\t%.2fx", batchLength, r[5], r[5]/r[1])
+	row("\t64, to a server that does nothing\t%.0f/s\t\t%.2fx", r[6], r[6]/r[1])
 }
 
 // failover times from killing the leader until a follower answers a new proposal.

@@ -28,6 +28,10 @@ func main() {
 		child(os.Args[2:])
 		return
 	}
+	if len(os.Args) > 1 && os.Args[1] == idleFlag {
+		serveNothing()
+		return
+	}
 	// Not the temporary folder, which may be memory, where a sync costs nothing.
 	scratch := must(filepath.Abs(must(os.MkdirTemp(".", "scratch-"))))
 	defer os.RemoveAll(scratch)

@@ -125,17 +125,23 @@ func stop(processes []*exec.Cmd) {
 
 var client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}}
 
-// decide posts a proposal, and returns the answer if it is allowed.
+const allowed = `"decision":"allow","code":"allowed","reason"`
+
 func (f *fleet) decide(n *node, proposal string) ([]byte, error) {
-	req := must(http.NewRequest(http.MethodPost, n.URL+"/v1/decide", strings.NewReader(proposal)))
+	return f.post(n.URL+"/v1/decide", proposal, 1)
+}
+
+// post returns the answer to some proposals, if all are allowed.
+func (f *fleet) post(url, body string, proposals int) ([]byte, error) {
+	req := must(http.NewRequest(http.MethodPost, url, strings.NewReader(body)))
 	req.Header.Set("Authorization", "Bearer "+f.token)
 	resp, err := client.Do(req)
 	if err != nil {
 		return nil, err
 	}
 	answer, err := io.ReadAll(resp.Body)
-	if err = errors.Join(err, resp.Body.Close()); err == nil && !bytes.Contains(answer, []byte(`"decision":"allow","code"`)) {
-		err = fmt.Errorf("%s: %s", resp.Status, answer)
+	if err = errors.Join(err, resp.Body.Close()); err == nil && bytes.Count(answer, []byte(allowed)) != proposals {
+		err = fmt.Errorf("%s: %.500s", resp.Status, answer)
 	}
 	return answer, err
 }

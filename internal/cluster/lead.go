@@ -44,13 +44,12 @@ func (n *Node) leadOnce(ctx context.Context, r *raft.Raft) error {
 	}
 	n.opts.Log.Info("leading", "events", n.Ledger.Head().Seq)
 	n.tasks.Go(func() { e.oversee(ctx) })
-	return n.Ledger.Lead(ctx, n.clock.now, e.replicate)
-}
-
-// replicate commits a batch. It may never return once Raft is shut down.
-func (e epoch) replicate(batch []byte) error {
-	f := e.r.ApplyLog(raft.Log{Data: e.entry(batch)}, 0)
-	return outcome(f, f.Error())
+	return n.Ledger.Lead(ctx, n.clock.now, func(batch []byte) error {
+		// Raft may never answer: once it is shut down, or while this node's disk hangs.
+		defer time.AfterFunc(answerWithin, cancel).Stop()
+		f := r.Apply(e.entry(batch), 0)
+		return outcome(f, f.Error())
+	})
 }
 
 func (e epoch) entry(batch []byte) []byte {

@@ -97,6 +97,18 @@ func (n *Node) route(caller context.Context, call api.Call) error {
 	}
 }
 
+// Submit spares a leader's callers a timer each: its lead ends if a batch takes too long.
+func (n *Node) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
+	return api.Relay(func(ctx context.Context, call api.Call) error {
+		if n.Ledger.Leading() && n.Err() == nil {
+			if err := call(ctx, n.Ledger); err == nil || !api.Passing(err) {
+				return err
+			}
+		}
+		return n.route(ctx, call)
+	}).Submit(ctx, reqs)
+}
+
 // forward gives up on a leader that has been replaced, which may never answer.
 func (n *Node) forward(ctx context.Context, v *view, call api.Call) error {
 	ctx, cancel := context.WithCancelCause(ctx)
