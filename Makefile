@@ -1,4 +1,4 @@
-.PHONY: build test race lint bench cover mutate fuzz
+.PHONY: build test race lint bench cover mutate fuzz torture torture-short torture-sabotage
 
 # build puts av and avreplay in bin/.
 build:
@@ -48,3 +48,18 @@ cover:
 # mutate plants small faults in laws/, one at a time, and counts those that the fixtures catch.
 mutate:
 	fixtures/mutate.sh
+
+# torture runs a cluster of real processes through every fault, ROUNDS times. A SEED of 0 picks one.
+SEED ?= 0
+ROUNDS ?= 3
+torture:
+	go run ./torture -seed $(SEED) -rounds $(ROUNDS)
+
+# torture-short runs each fault once, in a little over a minute.
+torture-short:
+	go run ./torture -seed $(SEED) -short
+
+# torture-sabotage fails unless the run notices nodes built without deduplication, and without the head check.
+torture-sabotage:
+	go run ./torture -seed $(SEED) -sabotage dedup
+	go run ./torture -seed $(SEED) -sabotage head

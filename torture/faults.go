@@ -1,0 +1,350 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"time"
+
+	"github.com/agentvector/agentvector/internal/cluster"
+	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// fault begins with a whole cluster of three, and fails unless it takes effect. mend follows it.
+type fault struct {
+	name      string
+	inject    func(*run)
+	setsClock bool
+}
+
+var faults = []fault{
+	{name: "kill-leader", inject: func(r *run) { r.depose(func(n *node) { r.kill(n) }) }},
+	{name: "kill-follower", inject: func(r *run) { r.kill(r.follower()); r.endure() }},
+	{name: "kill-all", inject: func(r *run) { r.kill(r.members...) }},
+	{name: "pause-leader", inject: (*run).pauseLeader},
+	{name: "pause-follower", inject: (*run).pauseFollower},
+	{name: "isolate-leader", inject: (*run).isolateLeader},
+	{name: "mute-leader", inject: func(r *run) { r.depose(func(n *node) { r.net.harm(silent, []*node{n}, r.members) }) }},
+	{name: "deafen-leader", inject: func(r *run) { r.depose(func(n *node) { r.net.harm(silent, r.members, []*node{n}) }) }},
+	{name: "cut-one-way", inject: (*run).cutOneWay},
+	{name: "lose-quorum", inject: (*run).loseQuorum},
+	{name: "clock-ahead", inject: func(r *run) { r.wrongClock(pick(r.rand, skews)) }, setsClock: true},
+	{name: "clock-behind", inject: func(r *run) { r.wrongClock(-pick(r.rand, skews)) }, setsClock: true},
+	{name: "fill-leader", inject: func(r *run) { r.depose(r.fill) }},
+	{name: "fill-follower", inject: func(r *run) { r.fill(r.follower()); r.endure() }},
+	{name: "snapshot", inject: func(r *run) { n := r.follower(); r.kill(n); r.needSnapshot(n) }},
+	{name: "membership", inject: (*run).replaceLeader},
+	{name: "upgrade", inject: (*run).upgrade},
+	{name: "fork-follower", inject: (*run).forkFollower},
+	{name: "fork-leader", inject: (*run).forkLeader},
+	{name: "old-ledger", inject: (*run).oldLedger},
+	{name: "mayhem", inject: (*run).mayhem},
+}
+
+// depose harms the leader, and waits until another decides in a later term.
+func (r *run) depose(harm func(*node)) {
+	old := r.leader()
+	term := old.term()
+	harm(old)
+	r.await("a later term", func() bool { return r.leaderAmong(r.others(old)).term() > term })
+	r.endure()
+}
+
+func (r *run) pauseLeader() {
+	var old *node
+	r.depose(func(n *node) { old = n; r.signal(n, syscall.SIGSTOP) })
+	// It wakes to these while it still takes itself for the leader, and its State is old.
+	for range 4 {
+		r.load.Go(func() { r.load.read(r.load.web(old.url(), refusalLimit), input{kind: readPool}) })
+	}
+	r.sleep(100 * time.Millisecond)
+	r.signal(old, syscall.SIGCONT)
+}
+
+func (r *run) pauseFollower() {
+	n := r.follower()
+	r.signal(n, syscall.SIGSTOP)
+	if r.endure(); n.term() != 0 {
+		r.fatalf("%s answers while it is paused", n)
+	}
+	r.signal(n, syscall.SIGCONT)
+}
+
+func (r *run) isolateLeader() {
+	r.depose(func(n *node) {
+		r.net.harm(silent, []*node{n}, r.members)
+		r.net.harm(silent, r.members, []*node{n})
+		r.refuses(n)
+	})
+}
+
+// cutOneWay first stops a follower from forwarding, and then the leader from reaching it.
+func (r *run) cutOneWay() {
+	leader := r.leader()
+	ends := []*node{pick(r.rand, r.others(leader)), leader}
+	for range 2 {
+		r.net.harm(cut, ends[:1], ends[1:])
+		r.await("the cut to be felt", r.net.felt)
+		r.sleep(time.Second)
+		r.endure()
+		r.net.heal()
+		slices.Reverse(ends)
+	}
+}
+
+func (r *run) loseQuorum() {
+	survivor := r.leader()
+	if r.rand.IntN(2) == 0 {
+		survivor = r.follower()
+	}
+	dialled, err := r.load.dial(*r.urls.Load())
+	r.must(err)
+	defer dialled.close()
+	r.kill(r.others(survivor)...)
+	asked := make(chan outcome, 1)
+	r.load.Go(func() { asked <- r.load.probe(dialled) })
+	r.refuses(survivor)
+	if o := <-asked; o.fate == answered || o.took() > 2*refusalLimit {
+		r.fatalf("without a quorum, the Go client's call was %s after %s", o.fate, o.took())
+	}
+}
+
+// refuses asks a node that has no quorum, until it says at once that it records nothing.
+func (r *run) refuses(n *node) {
+	to := r.load.web(n.url(), 2*refusalLimit)
+	r.await(n.String()+" to refuse at once", func() bool {
+		read := make(chan bool, 1)
+		r.load.Go(func() { read <- r.load.read(to, input{kind: readPool}) })
+		o := r.load.probe(to)
+		if <-read {
+			r.fatalf("%s answered a read without a quorum", n)
+		} else if o.fate == answered || o.took() > refusalLimit {
+			r.fatalf("without a quorum, a call to %s was %s after %s", n, o.fate, o.took())
+		}
+		r.history.slowestRefusal = max(r.history.slowestRefusal, o.took())
+		return o.fate == refused && o.took() < time.Second
+	})
+}
+
+const day = 24 * time.Hour
+
+// skews are all longer than the window, the tokens and the approvals last.
+var skews = []time.Duration{2 * day, 40 * day, 20 * 365 * day}
+
+// skew sets a running node's clock, and waits until the cluster shows it.
+func (r *run) skew(n *node, by time.Duration) {
+	n.Skew = by
+	r.tell(n)
+	r.await(n.String()+"'s clock to be set", func() bool {
+		return slices.ContainsFunc(r.survey(n), func(m cluster.Member) bool {
+			return m.Self && (time.Duration(m.ClockMS)*time.Millisecond-by).Abs() < time.Minute
+		})
+	})
+}
+
+func (r *run) rightClocks() {
+	for _, n := range r.members {
+		if n.Skew != 0 {
+			r.skew(n, 0)
+			r.sleep(time.Second) // or one census could meet both this wrong clock and the next
+		}
+	}
+}
+
+// wrongClock jumps under a leader, which then starts with it, leads again, and loses the node that broke the tie.
+func (r *run) wrongClock(by time.Duration) {
+	n := r.leader()
+	r.skew(n, by)
+	r.endure()
+	r.stop(n)
+	r.start(n)
+	r.whole()
+	r.crown(n)
+	r.kill(pick(r.rand, r.others(n)))
+	r.sleep(time.Second / 2) // for a census of two
+	r.endure()
+}
+
+// fill leaves a node down, after it has also failed to start with no room.
+func (r *run) fill(n *node) {
+	n.DiskFull = true
+	r.tell(n)
+	r.exits(n, 1, syscall.EFBIG.Error())
+	r.start(n)
+	r.exits(n, 1, syscall.EFBIG.Error())
+}
+
+// needSnapshot keeps a node down until the Raft log has left it behind.
+func (r *run) needSnapshot(n *node) {
+	const took = "took a snapshot from the leader"
+	before := n.said(took)
+	r.await(n.String()+" to need a snapshot", func() bool {
+		if n.running() {
+			r.kill(n)
+		}
+		for range 2 * keep / 20 {
+			r.progress()
+		}
+		r.sleep(2 * time.Second) // Raft looks at least this often for a log to cut
+		r.start(n)
+		r.whole()
+		return n.said(took) > before
+	})
+}
+
+func (r *run) replaceLeader() {
+	r.join(r.freePort(), r.freePort())
+	r.endure()
+	old := r.leader()
+	r.remove(old)
+	// A leader that is replaced in the middle of a removal may never tell the node.
+	if !r.within(electionLimit, func() bool { return !old.running() }) {
+		r.note("%s was not told of its removal", old)
+		r.signal(old, syscall.SIGTERM)
+	}
+	r.exits(old, 0, "")
+}
+
+// upgrade replaces one node at a time. Half way, the lead goes to the new rules and back to the old.
+func (r *run) upgrade() {
+	r.upgrades++
+	order := r.rand.Perm(len(r.members))
+	for done, i := range order {
+		n := r.members[i]
+		r.stop(n)
+		n.Upgrades = r.upgrades
+		r.start(n)
+		if r.whole(); done == 0 {
+			r.decidesUnder(n)
+			r.decidesUnder(r.members[order[1]])
+		}
+	}
+	r.decidesUnder(r.leader())
+}
+
+func (r *run) decidesUnder(n *node) {
+	r.await("the log to record the rules of "+n.String(), func() bool {
+		r.crown(n)
+		return n.gauge("av_rules_revision") == revision(n.Upgrades)
+	})
+	r.endure()
+}
+
+func (r *run) forkFollower() {
+	n := r.follower()
+	r.stop(n)
+	r.expel(n, r.forge(n))
+}
+
+// forkLeader has the forked node elected while no Event could give it away.
+func (r *run) forkLeader() {
+	r.await("a forked node to be elected", func() bool {
+		r.load.gate.Lock()
+		defer r.load.gate.Unlock()
+		r.whole()
+		n := r.follower()
+		r.groom(n)
+		r.stop(n)
+		r.net.harm(cut, r.others(n), r.members)
+		r.forge(n)
+		const elected = `"the leader changed" leader=%s`
+		before := n.said(elected, n.Address)
+		r.start(n)
+		n.doomed = true
+		r.within(electionLimit, func() bool { return !n.running() })
+		r.net.heal()
+		r.exits(n, 1, forGood)
+		r.replace(n)
+		return n.said(elected, n.Address) > before
+	})
+}
+
+// oldLedger puts back a copy of a node's ledger from before its last snapshot.
+func (r *run) oldLedger() {
+	n := r.follower()
+	db, old := filepath.Join(n.Store, "db"), n.Store+".old"
+	r.stop(n)
+	r.must(os.CopyFS(old, os.DirFS(db)))
+	r.needSnapshot(n)
+	r.stop(n)
+	r.must(os.RemoveAll(db))
+	r.must(os.Rename(old, db))
+	r.expel(n, r.leader().gauge("av_events"))
+}
+
+// forge gives a stopped node an Event of its own, and returns its seq.
+func (r *run) forge(n *node) int64 {
+	l, err := ledger.OpenReplica(n.Store, nodeOptions(n.Upgrades).Ledger)
+	r.must(err)
+	defer l.Close()
+	head := l.Head()
+	_, _, record := kernel.Decide(l.State(), head.Hash, kernel.Action{
+		ID: "forged", Actor: "forger", Kind: draw, Args: kernel.Map("amount", 2), Seq: head.Seq + 1, Time: head.Time,
+		Principal: kernel.Principal{Name: "forger", Roles: []string{kernel.Agent}},
+	})
+	page := func(context.Context, int64, int64) ([][]byte, error) { return [][]byte{record}, nil }
+	for batch, err := range ledger.Batches(r.ctx, page, head.Seq+1, head.Seq+1) {
+		r.must(err)
+		r.must(l.Append(batch))
+	}
+	r.must(l.Sync())
+	n.forked = true
+	return head.Seq + 1
+}
+
+const forGood = "stopped for good"
+
+// expel starts a node whose ledger is wrong at an Event, which must stop before it gets far past that.
+func (r *run) expel(n *node, wrong int64) {
+	r.start(n)
+	n.doomed = true
+	r.await(n.String()+" to stop", func() bool {
+		if events := n.gauge("av_events"); events > wrong+100 {
+			n.forked = false // it passes for a sound replica, so it is checked as one
+			r.fatalf("%s went wrong at Event %d, and still serves at Event %d", n, wrong, events)
+		}
+		return !n.running()
+	})
+	r.exits(n, 1, forGood)
+	r.endure()
+	r.replace(n)
+}
+
+// replace shows that a node will not start again, and gives its addresses to a new one.
+func (r *run) replace(n *node) {
+	r.start(n)
+	r.exits(n, 1, forGood)
+	r.remove(n)
+	r.join(n.Address, n.Listen)
+}
+
+// mayhem overlaps faults, without waiting for the cluster between them.
+func (r *run) mayhem() {
+	blows := 40
+	if r.short {
+		blows = 10
+	}
+	for range blows {
+		n, other := pick(r.rand, r.members), pick(r.rand, r.members)
+		switch blow := r.rand.IntN(8); {
+		case !n.running():
+			r.start(n)
+		case blow < 2:
+			r.kill(n)
+		case blow < 3:
+			r.signal(n, syscall.SIGSTOP)
+			r.sleep(r.upTo(1500 * time.Millisecond))
+			r.signal(n, syscall.SIGCONT)
+		case blow < 6:
+			r.note("damage from %s to all but %s", n, other)
+			r.net.harm(pick(r.rand, []damage{silent, cut}), []*node{n}, r.others(other))
+		default:
+			r.note("healed")
+			r.net.heal()
+		}
+		r.sleep(r.upTo(800 * time.Millisecond))
+	}
+}
