@@ -108,14 +108,14 @@ func newGroup(t *testing.T, size int, opts Options, before ...ledger.Request) *g
 	return g
 }
 
-func (g *group) join() int {
+func (g *group) join() {
 	via, dir := g.leader(), filepath.Join(g.t.TempDir(), "store")
 	if key, err := os.ReadFile(filepath.Join(g.dirs[via], KeyFile)); err == nil {
 		g.key = key
 	}
 	must(Join(g.t.Context(), dir, address(g.t), g.nodes[via].self.Address, g.key, g.opts))(g.t)
 	g.dirs, g.nodes = append(g.dirs, dir), append(g.nodes, nil)
-	return g.start(len(g.nodes) - 1)
+	g.start(len(g.nodes) - 1)
 }
 
 func (g *group) awaitVoters(count int) {
@@ -124,10 +124,9 @@ func (g *group) awaitVoters(count int) {
 	})
 }
 
-func (g *group) start(i int) int {
+func (g *group) start(i int) {
 	g.t.Helper()
 	g.nodes[i] = must(Start(g.dirs[i], g.opts))(g.t)
-	return i
 }
 
 func (g *group) stop(i int) {

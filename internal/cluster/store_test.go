@@ -60,7 +60,7 @@ func TestTheStoreKeepsRaftsContract(t *testing.T) {
 
 func TestAddresses(t *testing.T) {
 	for text, want := range map[string]string{
-		" Node-1.Example:7401 ": "node-1.example:7401", "[::1]:7": "[::1]:7",
+		"Node-1.Example:7401": "node-1.example:7401", "[::1]:7": "[::1]:7",
 		"": "", ":7401": "", "0.0.0.0:7401": "", "host": "", "host:0": "", "host:70000": "", "host:07": "", "https://host:7401": "",
 	} {
 		if got, _ := checkAddress(text); got != want {

@@ -44,7 +44,7 @@ func TestDialHasTheWholeAPI(t *testing.T) {
 	ran := 0
 	must(agent.Do(ctx, av.Proposal{Kind: "net.fetch", Args: av.Args{"url": "https://unlisted.test"}},
 		func(_ context.Context, p *av.Permit) error { ran++; p.Used("tokens", 40); return nil },
-		av.WaitForApproval(func(d av.Decision) {
+		av.WaitForApproval(func(av.Decision) {
 			must(steward.Approve(ctx, must(steward.Approvals(ctx))(t)[0].ID, ""))(t)
 		})))(t)
 	if spent := must(steward.Status(ctx))(t).Budgets[0].Spent; ran != 1 || spent != 40 {
@@ -170,7 +170,7 @@ func freeAddress(t *testing.T) string {
 
 func TestAClusterAnswersAtAnyNodeAndOnlyWithAQuorum(t *testing.T) {
 	t.Parallel()
-	ctx, first := t.Context(), newStore(t, testPolicy)
+	ctx, first := t.Context(), newStore(t)
 	via := must(cluster.Init(first.store, freeAddress(t), options()))(t).Address
 	sites, key := []*site{first.start(Config{})}, must(os.ReadFile(filepath.Join(first.store, cluster.KeyFile)))(t)
 	token, auditor := first.token("a"), first.token("eye", "auditor")

@@ -60,15 +60,15 @@ type site struct {
 	stop             func() error
 }
 
-func newStore(t *testing.T, policy string) *site {
+func newStore(t *testing.T) *site {
 	top := must(filepath.EvalSymlinks(t.TempDir()))(t)
 	s := &site{t: t, store: filepath.Join(top, "store"), workspace: filepath.Join(top, "app")}
 	check(t, os.Mkdir(s.workspace, 0o700))
-	check(t, agentvector.Init(s.store, agentvector.Policy{YAML: policy, Workspace: s.workspace}))
+	check(t, agentvector.Init(s.store, agentvector.Policy{YAML: testPolicy, Workspace: s.workspace}))
 	return s
 }
 
-func serve(t *testing.T) *site { return newStore(t, testPolicy).start(Config{}) }
+func serve(t *testing.T) *site { return newStore(t).start(Config{}) }
 
 func options() cluster.Options {
 	return cluster.Options{Ledger: ledger.Options{Domains: domainlaws.All(), Release: "test"}}

@@ -133,7 +133,7 @@ func TestARoomHoldsSoMany(t *testing.T) {
 }
 
 func TestPlainHTTPIsForLoopbackAlone(t *testing.T) {
-	s := newStore(t, testPolicy)
+	s := newStore(t)
 	for _, address := range []string{":0", "0.0.0.0:0", "[::]:0", "192.0.2.1:0", "host.test:0"} {
 		if err := Run(t.Context(), Config{Store: s.store, Listen: address, Options: options()}); err == nil || !strings.Contains(err.Error(), "in the clear") {
 			t.Errorf("listening on %s: %v", address, err)
@@ -153,7 +153,7 @@ func TestTLS(t *testing.T) {
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: sample.Certificate().Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(sample.TLS.Certificates[0].PrivateKey))(t)})...), 0o600))
 
-	s := newStore(t, testPolicy).start(Config{CertFile: file, KeyFile: file})
+	s := newStore(t).start(Config{CertFile: file, KeyFile: file})
 	service := agentvector.Service{URLs: []string{s.url}, Token: s.token("a")}
 	if _, err := agentvector.Dial(t.Context(), service); !errors.Is(err, agentvector.ErrUnavailable) || !strings.Contains(err.Error(), "certificate") {
 		t.Errorf("without the certificate: %v", err)

@@ -120,7 +120,7 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 	var ahead atomic.Int64
 	c := Config{}
 	c.Ledger.Clock = func() time.Time { return time.Now().Add(time.Duration(ahead.Load())) }
-	s := newStore(t, testPolicy).start(c)
+	s := newStore(t).start(c)
 	agent, auditor, revoked := s.token("a"), s.token("eye", "auditor"), s.token("gone", "steward")
 	expired := must(s.steward.CreateToken(t.Context(), "brief", time.Hour, "steward"))(t)
 	s.decide(expired, spend("", 1)).want(200)
@@ -278,7 +278,7 @@ func TestAuthZEN(t *testing.T) {
 
 func TestHealthMetricsAndLogs(t *testing.T) {
 	var logs bytes.Buffer
-	s := newStore(t, testPolicy).start(Config{Options: cluster.Options{Log: slog.New(slog.NewJSONHandler(&logs, nil))}})
+	s := newStore(t).start(Config{Options: cluster.Options{Log: slog.New(slog.NewJSONHandler(&logs, nil))}})
 	token, wrong := s.token("secret-agent"), "avk_"+strings.Repeat("5", 48)
 	s.decide(token, spend("x", 1))
 	s.decide(token, spend("x", 1))

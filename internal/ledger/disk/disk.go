@@ -94,7 +94,7 @@ func (d *Disk) Run(call func() error) error {
 	}
 }
 
-// Catch, deferred, turns a panic in Pebble into a failure.
+// Catch turns a panic in Pebble into a failure, if it is deferred.
 func (d *Disk) Catch() {
 	if p := recover(); p != nil {
 		d.Fail(fmt.Errorf("%v", p))
