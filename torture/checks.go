@@ -19,6 +19,9 @@ const (
 	// drift is how far an Event's time may be from the true one. Every skew is days.
 	drift       = 30 * time.Second
 	searchLimit = 2 * time.Minute
+
+	dropped = "answers dropped on their way to the Go client"
+	retried = "unknown, and found recorded by a retry"
 )
 
 // counts are how often each thing happened.
@@ -35,10 +38,11 @@ func (r *run) check(finished bool) {
 	r.checkLinearizable(r.history.operations(logged))
 
 	seen["reads"], seen["Events"] = len(r.history.reads), len(events)
+	seen[dropped] = int(r.load.passed.Load() / loseEvery)
 	// A check of something that never happened could not have failed.
-	for _, what := range []string{"answered", "duplicates", "reads", "refunds", "resets", "over the pool", "over the window", "approvals used"} {
+	for _, what := range []string{"answered", "duplicates", "reads", "refunds", "resets", "over the pool", "over the window", "approvals used", dropped, retried} {
 		if seen[what] == 0 && finished && len(r.faults) == len(faults) {
-			r.failf("coverage", "the run had no %s", what)
+			r.failf("coverage", "the run counted 0 %s", what)
 		}
 	}
 	for _, what := range slices.Sorted(maps.Keys(seen)) {
@@ -157,7 +161,7 @@ func (r *run) checkCall(c *call, e *kernel.Event, seen counts) {
 	}
 	switch {
 	case wasAnswered && len(doubts) > 0 && fresh == 0:
-		seen["unknown, and found recorded by a retry"]++
+		seen[retried]++
 		fallthrough
 	case wasAnswered:
 		seen["answered"]++

@@ -37,9 +37,11 @@ var faults = []fault{
 	{name: "fill-follower", inject: func(r *run) { r.fill(r.follower()); r.endure() }},
 	{name: "snapshot", inject: func(r *run) { n := r.follower(); r.kill(n); r.needSnapshot(n) }},
 	{name: "membership", inject: (*run).replaceLeader},
+	{name: "membership-kill", inject: (*run).replaceUnderFire},
 	{name: "upgrade", inject: (*run).upgrade},
 	{name: "fork-follower", inject: (*run).forkFollower},
 	{name: "fork-leader", inject: (*run).forkLeader},
+	{name: "fork-tie", inject: (*run).forkTie},
 	{name: "old-ledger", inject: (*run).oldLedger},
 	{name: "mayhem", inject: (*run).mayhem},
 }
@@ -185,14 +187,22 @@ func (r *run) needSnapshot(n *node) {
 		if n.running() {
 			r.kill(n)
 		}
-		for range 2 * keep / 20 {
-			r.progress()
-		}
-		r.sleep(2 * time.Second) // Raft looks at least this often for a log to cut
+		r.outrun()
 		r.start(n)
 		r.whole()
 		return n.said(took) > before
 	})
+}
+
+// snapshotEvery is the longest that Raft goes without looking for a log to cut.
+const snapshotEvery = 2 * time.Second
+
+// outrun waits until the Raft entries of now should have been deleted.
+func (r *run) outrun() {
+	for range 3 {
+		r.progress()
+	}
+	r.sleep(snapshotEvery)
 }
 
 func (r *run) replaceLeader() {
@@ -206,6 +216,23 @@ func (r *run) replaceLeader() {
 		r.signal(old, syscall.SIGTERM)
 	}
 	r.exits(old, 0, "")
+}
+
+// replaceUnderFire kills the leader about when a node is added, and again when one is removed.
+func (r *run) replaceUnderFire() {
+	amid := func(leader *node, within time.Duration, change func()) {
+		leader.doomed = true
+		time.AfterFunc(r.upTo(within), func() { r.signal(leader, syscall.SIGKILL) })
+		change()
+		r.exits(leader, -1, "")
+		r.start(leader)
+		r.whole()
+	}
+	amid(r.leader(), 300*time.Millisecond, func() { r.enrol(r.freePort(), r.freePort()) })
+	leader := r.leader()
+	old := pick(r.rand, r.others(leader))
+	amid(leader, 10*time.Millisecond, func() { r.remove(old) })
+	r.kill(old) // it may not have been told, and so has had the chance to disturb the rest
 }
 
 // upgrade replaces one node at a time. Half way, the lead goes to the new rules and back to the old.
@@ -248,18 +275,50 @@ func (r *run) forkLeader() {
 		n := r.follower()
 		r.groom(n)
 		r.stop(n)
-		r.net.harm(cut, r.others(n), r.members)
-		r.forge(n)
-		const elected = `"the leader changed" leader=%s`
-		before := n.said(elected, n.Address)
-		r.start(n)
-		n.doomed = true
-		r.within(electionLimit, func() bool { return !n.running() })
+		elected := r.electForked(n)
 		r.net.heal()
 		r.exits(n, 1, forGood)
 		r.replace(n)
-		return n.said(elected, n.Address) > before
+		return elected
 	})
+}
+
+// forkTie has a forked node lead one sound node, until the third comes back in need of a snapshot.
+func (r *run) forkTie() {
+	r.await("a forked node to be elected", func() bool {
+		away := r.follower()
+		r.kill(away)
+		r.outrun()
+		r.load.gate.Lock()
+		defer r.load.gate.Unlock()
+		leader := r.leader()
+		n := r.others(leader, away)[0]
+		for range 2 * keep { // so that it is due to take a snapshot of its own
+			r.load.read(r.load.web(leader.url(), refusalLimit), input{kind: readPool})
+		}
+		r.stop(n)
+		elected := r.electForked(n)
+		r.sleep(snapshotEvery)
+		r.net.heal()
+		r.start(away)
+		r.exits(n, 1, forGood)
+		r.replace(n)
+		return elected
+	})
+}
+
+// electForked forks a stopped node, and starts it as the only one that can ask for votes.
+func (r *run) electForked(n *node) bool {
+	const changed = `"the leader changed" leader=%s`
+	before := n.said(changed, n.Address)
+	elected := func() bool { return n.said(changed, n.Address) > before }
+	r.net.harm(cut, r.others(n), r.members)
+	r.forge(n)
+	r.start(n)
+	n.doomed = true
+	r.within(electionLimit, func() bool { return elected() || !n.running() })
+	r.within(time.Second, func() bool { return !n.running() })
+	return elected()
 }
 
 // oldLedger puts back a copy of a node's ledger from before its last snapshot.

@@ -67,6 +67,11 @@ func (r *run) setMembers(members []*node) {
 
 // join adds a node, and waits until it votes.
 func (r *run) join(address, listen string) {
+	r.enrol(address, listen)
+	r.whole()
+}
+
+func (r *run) enrol(address, listen string) {
 	n := r.newNode(address, listen)
 	r.await(n.String()+" to join", func() bool {
 		r.must(os.RemoveAll(n.Store))
@@ -80,16 +85,15 @@ func (r *run) join(address, listen string) {
 	})
 	r.start(n)
 	r.setMembers(append(slices.Clone(r.members), n))
-	r.whole()
 }
 
 func (r *run) remove(n *node) {
 	r.setMembers(r.others(n))
 	n.doomed = true
 	r.await(n.String()+" to be removed", func() bool {
-		_, err := cluster.Remove(r.ctx, r.members[0].Store, n.Address)
+		_, err := cluster.Remove(r.ctx, pick(r.rand, r.members).Store, n.Address)
 		r.note("removing %s: %v", n, err)
-		return len(r.survey(r.members[0])) == len(r.members)
+		return err == nil || !slices.ContainsFunc(r.members, func(m *node) bool { return m.running() && len(r.survey(m)) != len(r.members) })
 	})
 }
 

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,6 +19,8 @@ const (
 	webClients, goClients = 6, 2
 	// pace is a client's mean rest, which leaves the machine mostly to the nodes.
 	pace = 60 * time.Millisecond
+	// loseEvery is how seldom one Go client's answer is dropped.
+	loseEvery = 5
 )
 
 // targets are few, so that clients race for each approval.
@@ -31,11 +35,14 @@ type load struct {
 	gate     sync.RWMutex // held to keep the clients quiet
 	stopping atomic.Bool
 	probes   atomic.Int64
+	lossy    *httptest.Server
+	passed   atomic.Int64 // the decisions that have come back to it
 }
 
 func (r *run) startLoad(t tokens) *load {
 	l := &load{run: r, tokens: t}
 	l.conns.MaxIdleConnsPerHost = webClients
+	l.lossy = httptest.NewServer(http.HandlerFunc(l.loseAnswers))
 	for i := range webClients + goClients {
 		c := &client{load: l, number: i, routes: rand.New(rand.NewPCG(r.seed, ^uint64(i)))}
 		l.Go(c.work)
@@ -46,6 +53,7 @@ func (r *run) startLoad(t tokens) *load {
 func (l *load) stop() {
 	l.stopping.Store(true)
 	l.Wait()
+	l.lossy.Close()
 	l.conns.CloseIdleConnections()
 }
 
@@ -226,7 +234,7 @@ func (c *client) through(try func(transport) bool) (ok bool) {
 			c.url = pick(c.routes, *urls)
 		}
 		// An impatient caller hangs up on a call that is still under way.
-		ok = try(c.web(c.url, pick(c.routes, []time.Duration{200 * time.Millisecond, time.Second, 4 * time.Second})))
+		ok = try(c.web(c.url, pick(c.routes, []time.Duration{2, 200, 200, 1000, 1000, 1000, 4000, 4000})*time.Millisecond))
 	} else if c.redial(urls) {
 		ok = try(c.kernel)
 	}
@@ -242,8 +250,13 @@ func (c *client) redial(urls *[]string) bool {
 	if urls == c.dialling {
 		return true
 	}
-	first := c.number % len(*urls)
-	k, err := c.dial(slices.Concat((*urls)[first:], (*urls)[:first]))
+	via := slices.Clone(*urls)
+	if c.number%2 == 1 {
+		for i, url := range *urls {
+			via[len(via)-1-i] = c.lossy.URL + "/" + strings.TrimPrefix(url, "http://")
+		}
+	}
+	k, err := c.dial(via)
 	if c.fateOf("Dial", err) != answered {
 		return false
 	}

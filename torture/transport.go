@@ -10,6 +10,10 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentvector/agentvector"
@@ -174,6 +178,25 @@ func (d *dialled) propose(calls []*call) (results []result) {
 func (d *dialled) state(prefix string) ([]kernel.Change, int64, error) {
 	entries, err := d.steward.State(d.ctx, prefix)
 	return entries, 0, err
+}
+
+// loseAnswers passes a Go client's call to the member that its path begins with. It drops
+// some answers, so that the client must retry what has been decided.
+func (l *load) loseAnswers(w http.ResponseWriter, r *http.Request) {
+	host, path, _ := strings.Cut(r.URL.Path[1:], "/")
+	if !slices.Contains(*l.urls.Load(), "http://"+host) {
+		panic(http.ErrAbortHandler)
+	}
+	(&httputil.ReverseProxy{
+		Transport: &l.conns, ErrorLog: l.trail,
+		Rewrite: func(p *httputil.ProxyRequest) { p.Out.URL = &url.URL{Scheme: "http", Host: host, Path: "/" + path} },
+		ModifyResponse: func(resp *http.Response) error {
+			if resp.StatusCode != http.StatusOK || !strings.HasSuffix(path, api.SubmitPath) || l.passed.Add(1)%loseEvery != 0 {
+				return nil
+			}
+			return errors.New("the answer is dropped") // and the client gets a bare 502
+		},
+	}).ServeHTTP(w, r)
 }
 
 // key is where State has what a read asks for (SPEC 10.2, 11.4).
