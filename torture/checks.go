@@ -56,6 +56,9 @@ func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
 	logs := map[*node]replay.Log{}
 	var longest replay.Log
 	for _, n := range r.nodes {
+		if n.said("DATA RACE")+n.said("panic") > 0 { // which a later kill would hide
+			r.failf("errors", "%s has logged a panic or a data race", n)
+		}
 		if n.forked || n.cmd == nil {
 			continue
 		}

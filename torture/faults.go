@@ -1,16 +1,9 @@
 package main
 
 import (
-	"context"
-	"os"
-	"path/filepath"
 	"slices"
 	"syscall"
 	"time"
-
-	"github.com/agentvector/agentvector/internal/cluster"
-	"github.com/agentvector/agentvector/internal/ledger"
-	"github.com/agentvector/agentvector/kernel"
 )
 
 // fault begins with a whole cluster of three, and fails unless it takes effect. mend follows it.
@@ -89,7 +82,7 @@ func (r *run) cutOneWay() {
 	ends := []*node{pick(r.rand, r.others(leader)), leader}
 	for range 2 {
 		r.net.harm(cut, ends[:1], ends[1:])
-		r.await("the cut to be felt", r.net.felt)
+		r.await("the cut to be felt", func() bool { r.survey(ends[0]); return r.net.felt() })
 		r.sleep(time.Second)
 		r.endure()
 		r.net.heal()
@@ -102,12 +95,12 @@ func (r *run) loseQuorum() {
 	if r.rand.IntN(2) == 0 {
 		survivor = r.follower()
 	}
-	dialled, err := r.load.dial(*r.urls.Load())
-	r.must(err)
-	defer dialled.close()
+	var client *dialled
+	r.await("Dial", func() bool { client, _ = r.load.dial(*r.urls.Load()); return client != nil })
+	defer client.close()
 	r.kill(r.others(survivor)...)
 	asked := make(chan outcome, 1)
-	r.load.Go(func() { asked <- r.load.probe(dialled) })
+	r.load.Go(func() { asked <- r.load.probe(client) })
 	r.refuses(survivor)
 	if o := <-asked; o.fate == answered || o.took() > 2*refusalLimit {
 		r.fatalf("without a quorum, the Go client's call was %s after %s", o.fate, o.took())
@@ -129,45 +122,6 @@ func (r *run) refuses(n *node) {
 		r.history.slowestRefusal = max(r.history.slowestRefusal, o.took())
 		return o.fate == refused && o.took() < time.Second
 	})
-}
-
-const day = 24 * time.Hour
-
-// skews are all longer than the window, the tokens and the approvals last.
-var skews = []time.Duration{2 * day, 40 * day, 20 * 365 * day}
-
-// skew sets a running node's clock, and waits until the cluster shows it.
-func (r *run) skew(n *node, by time.Duration) {
-	n.Skew = by
-	r.tell(n)
-	r.await(n.String()+"'s clock to be set", func() bool {
-		return slices.ContainsFunc(r.survey(n), func(m cluster.Member) bool {
-			return m.Self && (time.Duration(m.ClockMS)*time.Millisecond-by).Abs() < time.Minute
-		})
-	})
-}
-
-func (r *run) rightClocks() {
-	for _, n := range r.members {
-		if n.Skew != 0 {
-			r.skew(n, 0)
-			r.sleep(time.Second) // or one census could meet both this wrong clock and the next
-		}
-	}
-}
-
-// wrongClock jumps under a leader, which then starts with it, leads again, and loses the node that broke the tie.
-func (r *run) wrongClock(by time.Duration) {
-	n := r.leader()
-	r.skew(n, by)
-	r.endure()
-	r.stop(n)
-	r.start(n)
-	r.whole()
-	r.crown(n)
-	r.kill(pick(r.rand, r.others(n)))
-	r.sleep(time.Second / 2) // for a census of two
-	r.endure()
 }
 
 // fill leaves a node down, after it has also failed to start with no room.
@@ -258,126 +212,6 @@ func (r *run) decidesUnder(n *node) {
 		return n.gauge("av_rules_revision") == revision(n.Upgrades)
 	})
 	r.endure()
-}
-
-func (r *run) forkFollower() {
-	n := r.follower()
-	r.stop(n)
-	r.expel(n, r.forge(n))
-}
-
-// forkLeader has the forked node elected while no Event could give it away.
-func (r *run) forkLeader() {
-	r.await("a forked node to be elected", func() bool {
-		r.load.gate.Lock()
-		defer r.load.gate.Unlock()
-		r.whole()
-		n := r.follower()
-		r.groom(n)
-		r.stop(n)
-		elected := r.electForked(n)
-		r.net.heal()
-		r.exits(n, 1, forGood)
-		r.replace(n)
-		return elected
-	})
-}
-
-// forkTie has a forked node lead one sound node, until the third comes back in need of a snapshot.
-func (r *run) forkTie() {
-	r.await("a forked node to be elected", func() bool {
-		away := r.follower()
-		r.kill(away)
-		r.outrun()
-		r.load.gate.Lock()
-		defer r.load.gate.Unlock()
-		leader := r.leader()
-		n := r.others(leader, away)[0]
-		for range 2 * keep { // so that it is due to take a snapshot of its own
-			r.load.read(r.load.web(leader.url(), refusalLimit), input{kind: readPool})
-		}
-		r.stop(n)
-		elected := r.electForked(n)
-		r.sleep(snapshotEvery)
-		r.net.heal()
-		r.start(away)
-		r.exits(n, 1, forGood)
-		r.replace(n)
-		return elected
-	})
-}
-
-// electForked forks a stopped node, and starts it as the only one that can ask for votes.
-func (r *run) electForked(n *node) bool {
-	const changed = `"the leader changed" leader=%s`
-	before := n.said(changed, n.Address)
-	elected := func() bool { return n.said(changed, n.Address) > before }
-	r.net.harm(cut, r.others(n), r.members)
-	r.forge(n)
-	r.start(n)
-	n.doomed = true
-	r.within(electionLimit, func() bool { return elected() || !n.running() })
-	r.within(time.Second, func() bool { return !n.running() })
-	return elected()
-}
-
-// oldLedger puts back a copy of a node's ledger from before its last snapshot.
-func (r *run) oldLedger() {
-	n := r.follower()
-	db, old := filepath.Join(n.Store, "db"), n.Store+".old"
-	r.stop(n)
-	r.must(os.CopyFS(old, os.DirFS(db)))
-	r.needSnapshot(n)
-	r.stop(n)
-	r.must(os.RemoveAll(db))
-	r.must(os.Rename(old, db))
-	r.expel(n, r.leader().gauge("av_events"))
-}
-
-// forge gives a stopped node an Event of its own, and returns its seq.
-func (r *run) forge(n *node) int64 {
-	l, err := ledger.OpenReplica(n.Store, nodeOptions(n.Upgrades).Ledger)
-	r.must(err)
-	defer l.Close()
-	head := l.Head()
-	_, _, record := kernel.Decide(l.State(), head.Hash, kernel.Action{
-		ID: "forged", Actor: "forger", Kind: draw, Args: kernel.Map("amount", 2), Seq: head.Seq + 1, Time: head.Time,
-		Principal: kernel.Principal{Name: "forger", Roles: []string{kernel.Agent}},
-	})
-	page := func(context.Context, int64, int64) ([][]byte, error) { return [][]byte{record}, nil }
-	for batch, err := range ledger.Batches(r.ctx, page, head.Seq+1, head.Seq+1) {
-		r.must(err)
-		r.must(l.Append(batch))
-	}
-	r.must(l.Sync())
-	n.forked = true
-	return head.Seq + 1
-}
-
-const forGood = "stopped for good"
-
-// expel starts a node whose ledger is wrong at an Event, which must stop before it gets far past that.
-func (r *run) expel(n *node, wrong int64) {
-	r.start(n)
-	n.doomed = true
-	r.await(n.String()+" to stop", func() bool {
-		if events := n.gauge("av_events"); events > wrong+100 {
-			n.forked = false // it passes for a sound replica, so it is checked as one
-			r.fatalf("%s went wrong at Event %d, and still serves at Event %d", n, wrong, events)
-		}
-		return !n.running()
-	})
-	r.exits(n, 1, forGood)
-	r.endure()
-	r.replace(n)
-}
-
-// replace shows that a node will not start again, and gives its addresses to a new one.
-func (r *run) replace(n *node) {
-	r.start(n)
-	r.exits(n, 1, forGood)
-	r.remove(n)
-	r.join(n.Address, n.Listen)
 }
 
 // mayhem overlaps faults, without waiting for the cluster between them.

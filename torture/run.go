@@ -133,9 +133,10 @@ func (r *run) mend() {
 // shutdown stops the nodes once they have nothing left to tell each other.
 func (r *run) shutdown() {
 	r.await("the heads to meet", func() bool {
-		heads := map[int64]bool{}
-		for _, m := range r.survey(r.leader()) {
-			heads[m.Events] = true
+		heads := map[int64]bool{r.leader().gauge("av_events"): true}
+		r.sleep(time.Second) // a call whose client hung up may still be on its way
+		for _, n := range r.members {
+			heads[n.gauge("av_events")] = true
 		}
 		return len(heads) == 1 && !heads[0]
 	})
