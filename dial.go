@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/ledger"
 )
 
 // Service says how to reach av serve, or a cluster.
@@ -26,6 +27,9 @@ type Service struct {
 func Dial(ctx context.Context, s Service) (*Kernel, error) {
 	if s.Token == "" {
 		return nil, fmt.Errorf("%w: a service needs one, which a Steward makes with av token create", ErrUnauthenticated)
+	}
+	if !ledger.IsToken(s.Token) {
+		return nil, ledger.ErrNotAToken
 	}
 	remote, err := api.NewRemote(s.URLs, s.Token, s.TLS)
 	if err != nil {

@@ -146,7 +146,10 @@ func (k *Kernel) receipt(ctx context.Context, p Proposal, permit *Permit, outcom
 		args["used"] = used
 	}
 	d, err := k.Propose(ctx, Proposal{Actor: p.Actor, Kind: laws.ReceiptKind, Args: args, Labels: p.Labels, At: p.At, Principal: p.Principal})
-	if err = d.refusal(err); err != nil {
+	if errors.Is(err, ErrUnknown) {
+		// Not wrapped: to retry the action would be the wrong answer to it.
+		return fmt.Errorf("the action was allowed, and its receipt may not have been recorded; it is safe to send that again: %s", err.Error())
+	} else if err = d.refusal(err); err != nil {
 		return fmt.Errorf("the action was allowed, but its receipt was not recorded: %w", err)
 	}
 	return unread

@@ -39,29 +39,35 @@ func (k *Kernel) Check(ctx context.Context, p Proposal) (Decision, error) {
 // If the loop ends early, some that it has not seen may have been decided.
 func (k *Kernel) ProposeAll(ctx context.Context, proposals []Proposal) iter.Seq2[Decision, error] {
 	return func(yield func(Decision, error) bool) {
-		var round []*pending
-		var failure error
-		for i, size := 0, 0; i < len(proposals); i++ {
-			p := &pending{proposal: proposals[i], err: failure}
-			if failure == nil {
-				k.prepareOne(ctx, p)
-			}
-			a := &p.request.Action
-			round, size = append(round, p), size+a.Args.Size()+a.Found.Size()
-			if i+1 < len(proposals) && len(round) < api.MaxRequests && size < roundSize {
-				continue
-			}
-			if err := k.decide(ctx, round); err != nil {
+		var (
+			round   []*pending
+			size    int
+			failure error
+		)
+		finish := func() bool {
+			if k.decide(ctx, round) != nil {
 				// To go on would be to decide out of order.
 				failure = fmt.Errorf("%w: it was not tried, since one before it has no decision", ErrUnavailable)
 			}
-			for _, p := range round {
-				if !yield(p.result()) {
-					return
-				}
-			}
+			stopped := slices.ContainsFunc(round, func(p *pending) bool { return !yield(p.result()) })
 			round, size = round[:0], 0
+			return !stopped
 		}
+		for _, proposal := range proposals {
+			p := &pending{proposal: proposal}
+			if failure == nil {
+				k.prepareOne(ctx, p)
+			}
+			// An id that comes again must find its first Event in the store.
+			a := &p.request.Action
+			again := a.ID != "" && slices.ContainsFunc(round, func(q *pending) bool { return q.request.Action.ID == a.ID })
+			if (again || len(round) == api.MaxRequests || size >= roundSize) && !finish() {
+				return
+			}
+			p.err = cmp.Or(p.err, failure)
+			round, size = append(round, p), size+a.Args.Size()+a.Found.Size()
+		}
+		finish()
 	}
 }
 

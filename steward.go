@@ -2,6 +2,8 @@ package agentvector
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -47,7 +49,7 @@ func optional(text string) any {
 // Command takes any Action as the Steward, such as persistence.set or lifecycle.promote.
 // docs/laws.md lists the kinds.
 func (k *Kernel) Command(ctx context.Context, kind string, args Args) (Decision, error) {
-	steward, err := k.steward()
+	steward, err := k.steward(ctx)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -57,7 +59,7 @@ func (k *Kernel) Command(ctx context.Context, kind string, args Args) (Decision,
 
 // amend takes an Action of the kernel's own as the Steward.
 func (k *Kernel) amend(ctx context.Context, prepare func(actor string) (intake.Prepared, error)) (Decision, error) {
-	steward, err := k.steward()
+	steward, err := k.steward(ctx)
 	if err != nil {
 		return Decision{}, err
 	}
@@ -76,7 +78,7 @@ func (k *Kernel) amend(ctx context.Context, prepare func(actor string) (intake.P
 }
 
 // steward returns the Kernel with a credential: its own, or else the Steward's key.
-func (k *Kernel) steward() (*Kernel, error) {
+func (k *Kernel) steward(ctx context.Context) (*Kernel, error) {
 	if k.token != "" {
 		return k, nil
 	}
@@ -84,5 +86,12 @@ func (k *Kernel) steward() (*Kernel, error) {
 		return nil, ledger.ErrBadToken
 	}
 	key, err := ledger.StewardKey(k.files, k.dir)
-	return k.WithToken(key), err
+	if err != nil {
+		return nil, err
+	}
+	steward := k.WithToken(key)
+	if _, err = steward.actor(ctx); errors.Is(err, ErrUnauthenticated) {
+		err = fmt.Errorf("%w: the store's %s is not in force; write another Steward's token into it, or give one with --token-file", ErrUnauthenticated, ledger.KeyFile)
+	}
+	return steward, err
 }

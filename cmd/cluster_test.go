@@ -72,8 +72,13 @@ func TestALocalClusterOutlivesItsLeader(t *testing.T) {
 		t.Error("a node outlives the fleet")
 	}
 
-	// Run again, it is the same cluster, and the node that was killed catches up.
+	// Run again, it is the same cluster. The node that was killed catches up, and one that was deleted is replaced.
+	check(t, os.RemoveAll(filepath.Join(top, "fleet", "av-node-3")))
+	url := nodes[0].URL
 	_, nodes = startLocal(t, filepath.Join(top, "fleet"))
+	if status := run(t, "av", "cluster", "status", "--json", "--store", nodes[0].Store); strings.Count(status, "\n") != 3 || !strings.Contains(status, url) {
+		t.Errorf("the members are %s", status)
+	}
 	for _, n := range nodes {
 		log := run(t, "avreplay", "log", "--json", "--store", n.Store)
 		if got := run(t, "avreplay", "verify", "--json", "--store", n.Store); got != want || slices.ContainsFunc(hashes, func(h string) bool { return !strings.Contains(log, h) }) {

@@ -3,9 +3,13 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -51,8 +55,30 @@ const (
 const findings = 1
 
 type submission struct {
-	Requests []ledger.Request
+	Requests few[ledger.Request]
 	Findings int
+}
+
+// few is a list that is refused as soon as it is too long, since an item of three bytes takes hundreds in memory.
+type few[T any] []T
+
+func (f *few[T]) UnmarshalJSONFrom(dec *jsontext.Decoder) error {
+	token, err := dec.ReadToken()
+	if err != nil || token.Kind() != '[' {
+		return cmp.Or(err, errors.New("not a list"))
+	}
+	for dec.PeekKind() != ']' {
+		if len(*f) == MaxRequests {
+			return FailureOf(fmt.Errorf("%w: a list holds at most %d", ErrTooLarge, MaxRequests))
+		}
+		var item T
+		if err := json.UnmarshalDecode(dec, &item); err != nil {
+			return err
+		}
+		*f = append(*f, item)
+	}
+	_, err = dec.ReadToken()
+	return err
 }
 
 type answer struct {

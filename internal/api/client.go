@@ -20,8 +20,10 @@ import (
 
 var (
 	// ErrGone means that the other process is not there, or left in the middle of a call.
-	ErrGone   = errors.New("the connection failed")
-	errSilent = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
+	ErrGone = errors.New("the connection failed")
+	// ErrStranger means that what is at the address does not serve the call, so trying again is no help.
+	ErrStranger = errors.New("no service that can be trusted is there; check the URL's scheme and port, that it has no route on its end, and --ca")
+	errSilent   = errors.New("the process that holds the store does not answer; if it is suspended, resume it or end it")
 )
 
 // Client is a ledger that another process holds.
@@ -82,12 +84,16 @@ func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, 
 	switch f := new(Failure); {
 	case err != nil && ctx.Err() != nil:
 		return unanswered{context.Cause(ctx)}
+	case err != nil && !unconnected(err) && mismatched(err):
+		return fmt.Errorf("%w: %w: %w", ledger.ErrUnavailable, ErrStranger, err)
 	case err != nil && unconnected(err):
 		return fmt.Errorf("%w: %w: %w", ledger.ErrUnavailable, ErrGone, err)
 	case err != nil:
 		return unanswered{fmt.Errorf("%w: %w", ErrGone, err)}
 	case resp.StatusCode == http.StatusOK && json.Unmarshal(body, out) == nil:
 		return nil
+	case resp.StatusCode == http.StatusNotFound, resp.StatusCode == http.StatusBadRequest && !bytes.HasPrefix(body, []byte("{")):
+		return fmt.Errorf("%w: %w: it answered %s", ledger.ErrUnavailable, ErrStranger, resp.Status)
 	case json.Unmarshal(body, f) != nil || f.Code == "":
 		// Such as a proxy's, which cannot say what became of the call.
 		return unanswered{fmt.Errorf("%w: %s answered %s, and not as a ledger does", ErrGone, c.URL, resp.Status)}
@@ -101,9 +107,13 @@ func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, 
 // unconnected reports whether a call failed before any of it was sent.
 func unconnected(err error) bool {
 	op, _ := errors.AsType[*net.OpError](err)
+	return op != nil && op.Op == "dial"
+}
+
+func mismatched(err error) bool {
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	_, plain := errors.AsType[tls.RecordHeaderError](err)
-	return untrusted || plain || op != nil && op.Op == "dial"
+	plain, _ := errors.AsType[tls.RecordHeaderError](err)
+	return untrusted || plain.Conn != nil // which is set only before the handshake
 }
 
 // Submit implements Backend.

@@ -29,9 +29,6 @@ const (
 // Routes serves a Backend's calls.
 func Routes(mux *http.ServeMux, b Backend) {
 	Route(mux, SubmitPath, func(ctx context.Context, s submission) ([]answer, error) {
-		if len(s.Requests) > MaxRequests {
-			return nil, fmt.Errorf("%w: it has more than %d actions", ledger.ErrInvalid, MaxRequests)
-		}
 		if s.Findings != findings {
 			return nil, fmt.Errorf("%w: the ledger's release reads version %d of intake's findings, and the caller's makes %d; upgrade or restart the older", ledger.ErrUnavailable, findings, s.Findings)
 		}
@@ -44,7 +41,7 @@ func Routes(mux *http.ServeMux, b Backend) {
 		}
 		return out, err
 	})
-	Route(mux, ReadPath, b.Read)
+	Route(mux, ReadPath, func(ctx context.Context, prefixes few[string]) (ledger.Excerpt, error) { return b.Read(ctx, prefixes) })
 	Route(mux, EventsPath, func(ctx context.Context, s span) ([][]byte, error) { return b.Events(ctx, s.From, s.To) })
 }
 
@@ -54,18 +51,28 @@ func ReplicaRoutes(mux *http.ServeMux, r Replica) {
 	Route(mux, summaryPath, func(ctx context.Context, _ struct{}) (ledger.Summary, error) { return r.Summary(ctx) })
 }
 
-// Route serves a function, for Client.Call.
+// Handler leaves its error for another to answer with.
+type Handler func(http.ResponseWriter, *http.Request) error
+
+func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if err := h(w, r); err != nil {
+		Fail(w, err)
+	}
+}
+
+// Route serves a function as a Handler, for Client.Call.
 func Route[In, Out any](mux *http.ServeMux, path string, call func(context.Context, In) (Out, error)) {
-	mux.HandleFunc("POST "+path, func(w http.ResponseWriter, r *http.Request) {
+	mux.Handle("POST "+path, Handler(func(w http.ResponseWriter, r *http.Request) error {
 		var in In
 		if err := json.UnmarshalRead(http.MaxBytesReader(w, r.Body, maxBody), &in); err != nil {
-			Fail(w, BodyError(err))
-		} else if out, err := call(r.Context(), in); err != nil {
-			Fail(w, err)
-		} else {
+			return BodyError(err)
+		}
+		out, err := call(r.Context(), in)
+		if err == nil {
 			Reply(w, http.StatusOK, out)
 		}
-	})
+		return err
+	}))
 }
 
 // BodyError says why a request's body could not be read.
@@ -76,8 +83,8 @@ func BodyError(err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
 		return ErrTimeout
 	}
-	if busy, ok := errors.AsType[*Failure](err); ok {
-		return busy
+	if f, ok := errors.AsType[*Failure](err); ok {
+		return f
 	}
 	return fmt.Errorf("%w: its body cannot be read", ledger.ErrInvalid) // the cause might quote a secret
 }

@@ -75,7 +75,7 @@ func (n *nodes) do(ctx context.Context, token string, call Call) error {
 	if n.closed.Load() {
 		return ledger.ErrClosed
 	}
-	deadline := time.Now().Add(retryFor)
+	deadline, hopeless := time.Now().Add(retryFor), true
 	for tries, pause := 1, 10*time.Millisecond; ; tries++ {
 		at := n.current.Load()
 		node := &Client{URL: n.urls[at%uint64(len(n.urls))], Transport: n.transport, Token: token, Wait: tryFor}
@@ -84,8 +84,10 @@ func (n *nodes) do(ctx context.Context, token string, call Call) error {
 			return err
 		}
 		n.current.CompareAndSwap(at, at+1)
-		_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-		if tries >= len(n.urls) && (untrusted || time.Now().After(deadline)) {
+		if !errors.Is(err, ErrStranger) {
+			hopeless = false
+		}
+		if tries >= len(n.urls) && (hopeless || time.Now().After(deadline)) {
 			return Unheard(err)
 		}
 		if tries%len(n.urls) != 0 {

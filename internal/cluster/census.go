@@ -28,6 +28,17 @@ type report struct {
 	Differs string
 }
 
+// question asks about a place in the log, and tells the time as the asker reckons it.
+type question struct {
+	About mark
+	Now   int64
+}
+
+func (n *Node) answer(ctx context.Context, q question) (report, error) {
+	n.hear(q.Now)
+	return n.report(ctx, q.About)
+}
+
 func (n *Node) report(ctx context.Context, about mark) (report, error) {
 	if err := n.Err(); err != nil {
 		return report{}, err
@@ -59,7 +70,7 @@ func (n *Node) ask(ctx context.Context, s raft.Server, about mark) (r report, er
 	}
 	peer := n.peer(s.Address)
 	peer.Wait = 2 * heartbeat
-	if err := peer.Call(ctx, reportPath, about, &r); err != nil {
+	if err := peer.Call(ctx, reportPath, question{about, n.clock.now().UnixMilli()}, &r); err != nil {
 		return r, api.Unheard(err)
 	}
 	if r.ID != string(s.ID) {

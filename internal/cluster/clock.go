@@ -23,7 +23,7 @@ func (c *clock) now() time.Time { return time.UnixMilli(c.zero.Load() + c.elapse
 // reading turns what a wall clock shows now into what it showed at start.
 func (c *clock) reading(shows int64) int64 { return shows - c.elapsed() }
 
-// witness takes an Event's time as a lower bound, which is how a follower keeps up.
+// witness takes a time that the cluster has reached as a lower bound.
 func (c *clock) witness(at int64) {
 	if zero := c.reading(at); zero > c.zero.Load() {
 		c.zero.Store(zero)

@@ -103,40 +103,96 @@ func (g *group) awaitStop(i int) {
 
 func TestAFollowerThatDiffersStops(t *testing.T) {
 	t.Parallel()
-	g := newGroup(t, 3, options())
-	leader := g.leader()
-	wrong := (leader + 1) % 3
-	g.stop(wrong)
-	g.fork(wrong)
-	g.submit(leader, spend("true"))
-	g.start(wrong)
-	g.awaitStop(wrong)
-	g.submit(leader, spend("next"))
-	g.agree()
+	// Whether the next batch shows it, or there is none.
+	for _, next := range [][]ledger.Request{{spend("true")}, nil} {
+		g := newGroup(t, 3, options())
+		leader := g.leader()
+		wrong := (leader + 1) % 3
+		g.stop(wrong)
+		g.fork(wrong)
+		g.submit(leader, next...)
+		g.start(wrong)
+		g.awaitStop(wrong)
+		g.submit(leader, spend("next"))
+		g.agree()
+	}
 }
 
+// With the third node down, there is no majority to outvote it.
 func TestALeaderThatDiffersStopsAndNotTheOthers(t *testing.T) {
 	t.Parallel()
 	g := newGroup(t, 3, options())
 	g.submit(0, spend("true"))
 	g.agree()
-	g.stop(2)
-	g.fork(2)
-	g.start(2)
-	eventually(t, "the fork is elected", func() bool {
-		if i := g.leader(); i != 2 && g.nodes[2].Err() == nil {
-			s := g.nodes[2].self.server()
-			_ = g.nodes[i].raft.Load().LeadershipTransferToServer(s.ID, s.Address).Error()
-			time.Sleep(heartbeat)
-		}
-		return g.nodes[2].Err() != nil
-	})
-	if err := g.nodes[2].Err(); !strings.Contains(err.Error(), "a majority does not have") {
-		t.Errorf("it stopped because %v", err)
+	for _, i := range []int{0, 1, 2} {
+		g.crash(i)
 	}
-	g.awaitStop(2)
+	g.fork(2)
+	// The longest Raft log wins the election.
+	s := must(openStore(vfs.Default, must(readIdentity(g.dirs[2]))(t).raftDir(g.dirs[2]), false))(t)
+	var last raft.Log
+	check(t, s.GetLog(must(s.LastIndex())(t), &last))
+	check(t, errors.Join(s.SetUint64([]byte("CurrentTerm"), last.Term+9), s.StoreLog(&raft.Log{Index: last.Index + 1, Term: last.Term + 9, Type: raft.LogNoop}), s.close()))
+	g.start(0)
+	g.start(2)
+	n := g.nodes[2]
+	if g.awaitStop(2); !strings.Contains(n.Err().Error(), "its Raft log at Event 2") {
+		t.Errorf("it stopped because %v", n.Err())
+	}
+	g.start(1)
 	if a := g.submit(0, spend("next"))[0]; a.Event.Action.Seq != 3 || g.agree().Seq != 3 {
 		t.Errorf("the next Event is %d", a.Event.Action.Seq)
+	}
+}
+
+func TestAFailedLeaderGivesWayBeforeItIsClosed(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	leader := g.leader()
+	g.nodes[leader].fail(errors.New("broken"))
+	g.submit((leader+1)%3, spend("x"))
+}
+
+func TestAVoterThatMissedAChangeOfMembersStillVotes(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	a := g.leader()
+	b, c := (a+1)%3, (a+2)%3
+	g.stop(b)
+	g.join()
+	g.awaitVoters(4)
+	must(g.nodes[a].Remove(t.Context(), g.nodes[c].self.ID))(t)
+	g.stop(c)
+	g.submit(a, spend("x"))
+	g.crash(a)
+	g.start(b)
+	if g.submit(b, spend("y")); g.agree().Seq != 3 {
+		t.Error("an Event is lost")
+	}
+}
+
+func TestASnapshotFromAnEarlierLeaderIsRefused(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 1, options())
+	n := g.nodes[g.leader()]
+	late := offer{n.raft.Load().CurrentTerm() - 1, snapshot{Index: 1000, Term: 1, Mark: *n.machine.at.Load()}}
+	if _, err := n.adopt(t.Context(), late); !errors.Is(err, errOtherLeader) || g.snapshotOf(0).Index == 1000 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFollowerLearnsTheTimeWithoutAnEvent(t *testing.T) {
+	t.Parallel()
+	opts := options()
+	opts.Ledger.Clock = func() time.Time { return time.Now().Add(-24 * time.Hour) }
+	g := newGroup(t, 3, opts)
+	g.opts = options()
+	for i := range g.nodes {
+		g.stop(i)
+		g.start(i)
+	}
+	for _, n := range g.nodes {
+		eventually(t, "its time moves on from the last Event's", func() bool { return time.Since(n.clock.now()) < time.Minute })
 	}
 }
 
@@ -172,6 +228,11 @@ func TestMembersComeAndGo(t *testing.T) {
 	if refused("first take it out", m, err); len(must(os.ReadDir(dir))(t)) > 0 {
 		t.Error("a join that failed left files")
 	}
+	// One that has never run knows no members, and so cannot tell that they are alive.
+	idle := must(Join(t.Context(), dir, address(t), name(b), g.key, g.opts))(t)
+	m, err = Recover(t.Context(), dir, "", g.opts)
+	refused("knows no members", m, err)
+	must(g.nodes[b].Remove(t.Context(), idle.ID))(t)
 	m, err = g.nodes[b].Remove(t.Context(), name(b))
 	refused("lose its majority", m, err)
 	m, err = g.nodes[b].Remove(t.Context(), "nobody")
@@ -207,7 +268,7 @@ func TestRecoveryKeepsAllThatANodeReceived(t *testing.T) {
 	survivor, other := (leader+1)%3, (leader+2)%3
 	g.stop(other)
 	// It has stored the last batch, and its ledger does not yet know that to be committed.
-	g.nodes[survivor].fail(errors.New("crashed"))
+	g.nodes[survivor].fail(ErrRemoved) // the one failure after which it still stores entries
 	want := g.submit(leader, spend("answered"))[0].Event.Head()
 	if g.nodes[survivor].Ledger.Head() == want {
 		t.Fatal("there is nothing to recover")
@@ -232,6 +293,34 @@ func TestRecoveryKeepsAllThatANodeReceived(t *testing.T) {
 	g.awaitVoters(2)
 	if a := g.submit(survivor, spend("answered"))[0]; !a.Duplicate || g.agree() != want {
 		t.Errorf("a retry got %+v", a)
+	}
+}
+
+func TestRecoveryPrefersTheLedgerToADeposedLeadersBatch(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	old := g.leader()
+	a, b := (old+1)%3, (old+2)%3
+	g.crash(a)
+	g.crash(b)
+	if _, err := g.nodes[old].Submit(t.Context(), []ledger.Request{spend("doomed")}); !errors.Is(err, ledger.ErrUnknown) {
+		t.Skipf("it was deposed before it had a batch: %v", err)
+	}
+	g.crash(old)
+	g.start(a)
+	g.start(b)
+	want := g.submit(a, spend("true"))[0].Event.Head()
+	g.agree()
+	// The first half of a snapshot.
+	l := must(ledger.OpenReplica(g.dirs[old], g.opts.Ledger))(t)
+	for batch, err := range ledger.Batches(t.Context(), g.nodes[a].Ledger.Events, 1, want.Seq) {
+		must(l.Append(must(batch, err)(t)))(t)
+	}
+	check(t, l.Close())
+	g.crash(a)
+	g.crash(b)
+	if m := must(Recover(t.Context(), g.dirs[old], "", g.opts))(t); m.Head != want.Hash || m.Problem == "" {
+		t.Errorf("it recovered %+v", m)
 	}
 }
 

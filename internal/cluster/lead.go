@@ -76,8 +76,8 @@ func (e epoch) stands(ctx context.Context) error {
 	return outcome(f, await(ctx, f))
 }
 
-// confirm waits until a majority has this replica's head and has told the time. Without
-// it, a leader with a wrong log would commit a batch that stopped all the others.
+// confirm holds this replica's head to its Raft log's and a majority's, and learns the time.
+// Without it, a leader with a wrong log would commit a batch that stopped all the others.
 func (e epoch) confirm(ctx context.Context) error {
 	at := *e.machine.at.Load()
 	for wait := time.Millisecond; ; wait = min(2*wait, heartbeat) {
@@ -85,8 +85,13 @@ func (e epoch) confirm(ctx context.Context) error {
 		if err := e.stands(ctx); err != nil {
 			return err
 		}
-		count := e.count(ctx, e.r, at, true)
-		if count.agreeing >= count.quorum && len(count.clocks) >= count.quorum {
+		if head := e.Ledger.Head(); head != at.Head && e.stands(ctx) == nil {
+			e.stop(fmt.Errorf("%w: it ends at Event %d, and its Raft log at Event %d", ledger.ErrDiverged, head.Seq, at.Head.Seq))
+			return e.Err()
+		}
+		// At first it does not wait for a node that may be dead. Later it must, for one that is only far.
+		count := e.count(ctx, e.r, at, wait < heartbeat/10)
+		if count.agreeing >= count.quorum && e.Ledger.Head() == at.Head {
 			e.clock.agree(count.clocks, count.quorum)
 			return nil
 		}
@@ -110,6 +115,10 @@ func (e epoch) oversee(ctx context.Context) {
 		count := e.count(ctx, e.r, at, false)
 		e.clock.agree(count.clocks, count.quorum)
 		for _, a := range count.answers {
+			// Once the lead is seen to stand, this replica has all that any other rightly can.
+			if a.Head.Seq > e.Ledger.Head().Seq && e.stands(ctx) == nil && a.Head.Seq > e.Ledger.Head().Seq {
+				a.Differs = fmt.Sprintf("%v: it has an Event %d, which was never committed", ledger.ErrDiverged, a.Head.Seq)
+			}
 			switch {
 			case a.err != nil:
 			case a.Differs != "" && e.stands(ctx) == nil:

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -17,6 +18,8 @@ import (
 
 // The first byte of a Raft entry's data.
 const (
+	// firstEntry goes on with the head, as JSON, of the store that became the cluster.
+	firstEntry = 'f'
 	// claimEntry begins a lead. Its index is the lead's epoch.
 	claimEntry = 'c'
 	// batchEntry goes on with an epoch, as 8 bytes, and a batch of Events.
@@ -28,7 +31,8 @@ const (
 // extend the head, and a replica whose head it does not extend is wrong.
 var errOutdated = fmt.Errorf("%w: another node took the lead", ledger.ErrUnavailable)
 
-// mark is where a replica stands after a Raft entry.
+// mark is where the log ends after a Raft entry. It follows from the entries alone, so
+// an Event that a ledger has from anywhere else is never vouched for, or sent to another.
 type mark struct {
 	Index, Epoch uint64
 	Head         kernel.Head
@@ -62,28 +66,44 @@ func (m *machine) Apply(e *raft.Log) any {
 	if err := m.Err(); err != nil {
 		return err
 	}
-	at, result := *m.at.Load(), error(nil)
+	err := m.check(m.apply(e))
+	if err != nil && !errors.Is(err, errOutdated) {
+		m.fail(err)
+	}
+	return err
+}
+
+func (m *machine) apply(e *raft.Log) (result error) {
+	at := *m.at.Load()
 	switch {
+	case len(e.Data) > 1 && e.Data[0] == firstEntry && json.Unmarshal(e.Data[1:], &at.Head) == nil:
+		if err := m.Ledger.Holds(context.Background(), at.Head); err != nil {
+			return err
+		}
 	case len(e.Data) == 1 && e.Data[0] == claimEntry:
 		at.Epoch = e.Index
 	case len(e.Data) < 9 || e.Data[0] != batchEntry:
-		m.fail(errors.New("the Raft log has an entry that this release cannot read; upgrade this node"))
-		return m.Err()
+		return errors.New("the Raft log has an entry that this release cannot read; upgrade this node")
 	case binary.BigEndian.Uint64(e.Data[1:]) != at.Epoch:
 		result = errOutdated
 	default:
-		if err := m.check(m.Ledger.Append(e.Data[9:])); err != nil {
-			m.fail(err)
+		end, err := m.Ledger.Append(e.Data[9:])
+		if err != nil {
 			return err
 		}
+		at.Head = cmp.Or(end, at.Head)
 	}
-	at.Index, at.Head = e.Index, m.Ledger.Head()
+	at.Index = e.Index
 	m.at.Store(&at)
-	// A leader that ran on from its own Events would stay ahead of the voters' clocks for good.
-	if !m.Ledger.Leading() {
-		m.clock.witness(at.Head.Time)
-	}
+	m.hear(at.Head.Time)
 	return result
+}
+
+// hear keeps a follower's clock up. A leader that ran on from what it is told would stay ahead of the voters' for good.
+func (n *Node) hear(time int64) {
+	if !n.Ledger.Leading() {
+		n.clock.witness(time)
+	}
 }
 
 // check stops the node for good if an error shows that its log is not the cluster's.

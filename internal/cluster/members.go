@@ -39,7 +39,7 @@ func (n *Node) add(ctx context.Context, s raft.Server) (none, error) {
 	return n.atLeader(ctx, addPath, s, func(ctx context.Context, r *raft.Raft) error {
 		for _, member := range servers(r) {
 			if member.Address == s.Address && member.ID != s.ID {
-				return fmt.Errorf("the node %s has the address %s; first take it out with av cluster remove", member.ID, s.Address)
+				return fmt.Errorf("the node %s has the address %s; choose another, or to replace that node, first take it out with av cluster remove", member.ID, s.Address)
 			}
 		}
 		return changed(ctx, r.AddNonvoter(s.ID, s.Address, 0, heartbeat))

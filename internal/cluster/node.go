@@ -192,14 +192,19 @@ func (n *Node) tend() {
 	}
 }
 
-// guard fails the node when either of its databases fails.
+// guard fails the node when either of its databases fails. It cuts a failed node off at
+// once, because a leader that still sent heartbeats would keep the others from electing one.
 func (n *Node) guard() {
 	select {
 	case <-n.ctx.Done():
+	case <-n.Failed():
 	case <-n.store.disk.Failed():
 		n.fail(n.store.disk.Err())
 	case <-n.Ledger.Failed():
 		n.fail(n.Ledger.Err())
+	}
+	if !errors.Is(n.Err(), ErrRemoved) { // which may be waiting to hear so
+		n.cancel()
 	}
 }
 
@@ -243,6 +248,9 @@ func (n *Node) Close() error {
 func (n *Node) release() error {
 	n.cancel()
 	n.peers.CloseIdleConnections()
+	if err := n.Ledger.Err(); err != nil {
+		n.store.disk.Fail(err) // Raft was not waited for, so its database must not be closed under it
+	}
 	return cmp.Or(n.Ledger.Close(), n.store.close())
 }
 

@@ -35,14 +35,14 @@ func (n *Node) peer(address raft.ServerAddress) *api.Client {
 func (n *Node) peerRoutes() http.Handler {
 	// A node that lags may not know its leader as a member, so a leader's calls are open to any node.
 	mux := http.NewServeMux()
-	api.Route(mux, reportPath, n.report)
+	api.Route(mux, reportPath, n.answer)
 	api.Route(mux, historyPath, n.receive)
 	api.Route(mux, snapshotPath, n.adopt)
 	api.Route(mux, dismissPath, n.dismissed)
 
 	// A call that is forwarded goes to the replica, and so never further.
 	members := http.NewServeMux()
-	api.ReplicaRoutes(members, n.Ledger)
+	api.ReplicaRoutes(members, forwarded{n.Ledger})
 	api.Route(members, addPath, n.add)
 	api.Route(members, dropPath, n.drop)
 	api.Route(members, stewardPath, func(context.Context, none) (string, error) {
@@ -61,6 +61,17 @@ func (n *Node) peerRoutes() http.Handler {
 		}
 	})
 	return mux
+}
+
+// forwarded is the replica as other nodes call it.
+type forwarded struct{ *ledger.Ledger }
+
+// Events leaves it to the leader to say that there are no more.
+func (f forwarded) Events(ctx context.Context, from, to int64) ([][]byte, error) {
+	if !f.Leading() && from > f.Head().Seq {
+		return nil, errNoLeader
+	}
+	return f.Ledger.Events(ctx, from, to)
 }
 
 // dismissal tells a node to stop for good: because its log differs, or else because it was removed.

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/go-json-experiment/json"
 	"github.com/hashicorp/raft"
 
 	"github.com/agentvector/agentvector/internal/api"
@@ -47,7 +48,9 @@ func found(dir, address string, l *ledger.Ledger) (Member, error) {
 		err = self.settle(dir, func(s *store) error {
 			c := raft.DefaultConfig()
 			c.LocalID = raft.ServerID(self.ID)
-			return raft.BootstrapCluster(c, s, s, s, nil, raft.Configuration{Servers: []raft.Server{self.server()}})
+			head, err := json.Marshal(l.Head())
+			return cmp.Or(err, raft.BootstrapCluster(c, s, s, s, nil, raft.Configuration{Servers: []raft.Server{self.server()}}),
+				s.StoreLog(&raft.Log{Index: 2, Term: 1, Type: raft.LogCommand, Data: append([]byte{firstEntry}, head...)}))
 		})
 	}
 	if err != nil {
@@ -92,7 +95,7 @@ func Join(ctx context.Context, dir, address, via string, key []byte, opts Option
 
 	var from ledger.Original
 	if err := member.Call(ctx, stewardPath, none{}, &from.StewardKey); err != nil {
-		return Member{}, fmt.Errorf("no node of this key's cluster answers at %s, which must be the address that it was given, and not its URL: %w", via, cause(err))
+		return Member{}, fmt.Errorf("no node of this key's cluster answers at %s; check that av serve runs there, and that this is its --address and not its --listen: %w", via, cause(err))
 	}
 	var err error
 	if from.Summary, err = member.Summary(ctx); err != nil {
@@ -128,7 +131,7 @@ func (n *Node) recover(ctx context.Context, address string) (Member, error) {
 	if err != nil {
 		return Member{}, err
 	}
-	if err := n.store.stopped(); err != nil {
+	if err := n.store.stopped(); err != nil && !errors.Is(err, errRecovering) {
 		return Member{}, fmt.Errorf("recover from another node: %w", err)
 	}
 	members, err := n.surveyStopped(ctx)
@@ -138,26 +141,39 @@ func (n *Node) recover(ctx context.Context, address string) (Member, error) {
 	for _, m := range members {
 		if !m.Self && m.Role != Unreachable {
 			return Member{}, fmt.Errorf("the node %s still runs at %s, and two clusters would each spend the same budgets. "+
-				"If a majority can be started, start it. If not, stop every node, and recover the one whose term and then index are greatest", m.ID, m.Address)
+				"If a majority can be started, start it. If not, stop every node, and recover the one that has the most", m.ID, m.Address)
 		}
 	}
-	if err := n.machine.reset(); err != nil {
-		return Member{}, err
-	}
+	// From here its ledger may have Events that the old cluster never committed.
 	snap, err := n.store.snapshot()
+	if err == nil {
+		err = n.machine.reset()
+	}
+	if err == nil {
+		err = n.store.markStopped(errRecovering)
+	}
 	if err != nil {
 		return Member{}, err
 	}
+	problem := ""
 	for e, err := range n.store.entries(snap.Index + 1) {
 		if err == nil && e.Type == raft.LogCommand {
-			n.machine.Apply(e)
+			err = n.machine.apply(e)
 		}
-		if err = cmp.Or(err, n.Err()); err != nil {
+		// As when it was sent a snapshot's Events, and still had a deposed leader's last batch.
+		if errors.Is(err, ledger.ErrDiverged) {
+			problem = fmt.Sprintf("its Raft entries from %d on were left out, since they conflict with its ledger", e.Index)
+			break
+		} else if err != nil && !errors.Is(err, errOutdated) {
 			return Member{}, err
 		}
 	}
 	if err := n.Ledger.Sync(); err != nil {
 		return Member{}, err
 	}
-	return found(n.dir, address, n.Ledger)
+	m, err := found(n.dir, address, n.Ledger)
+	m.Problem = problem
+	return m, err
 }
+
+var errRecovering = errors.New("av cluster recover was cut short on this node; run it again")

@@ -132,27 +132,40 @@ func (n *Node) send(id raft.ServerID, target raft.ServerAddress, term uint64, sn
 			return err
 		}
 	}
-	return peer.Call(n.ctx, snapshotPath, snap, new(none))
+	return peer.Call(n.ctx, snapshotPath, offer{term, snap}, new(none))
 }
 
 // receive appends Events that were committed long ago, whoever leads now.
 func (n *Node) receive(_ context.Context, batch []byte) (none, error) {
-	return none{}, n.machine.check(n.Ledger.Append(batch))
+	_, err := n.Ledger.Append(batch)
+	return none{}, n.machine.check(err)
+}
+
+var errOtherLeader = fmt.Errorf("%w: the node is stopping, or does not follow this leader", ledger.ErrUnavailable)
+
+// offer is a snapshot from the leader of a term.
+type offer struct {
+	Term     uint64
+	Snapshot snapshot
 }
 
 // adopt moves Raft on to a snapshot whose history the ledger has. It does so with
 // Raft stopped, so that nothing that Raft remembers of the old log is left.
-func (n *Node) adopt(ctx context.Context, snap snapshot) (none, error) {
+func (n *Node) adopt(ctx context.Context, o offer) (none, error) {
+	snap := o.Snapshot
 	if err := n.machine.check(n.Ledger.Holds(ctx, snap.Mark.Head)); err != nil {
 		return none{}, err
 	}
 	n.running.Lock()
 	defer n.running.Unlock()
-	if n.ctx.Err() != nil || n.raft.Load().CurrentTerm() < snap.Term {
-		return none{}, fmt.Errorf("%w: the node is stopping, or has yet to hear from the leader", ledger.ErrUnavailable)
+	// A later leader may be sending entries from before the snapshot, and would never skip ahead.
+	follows := func() bool { return n.raft.Load().CurrentTerm() == o.Term }
+	if n.ctx.Err() != nil || !follows() {
+		return none{}, errOtherLeader
 	}
 	err := cmp.Or(n.stopRaft(), n.Ledger.Sync())
-	if err == nil {
+	current := follows()
+	if err == nil && current {
 		err = n.store.disk.Run(func() error {
 			own, err := n.store.snapshot()
 			if err != nil || own.Index >= snap.Index {
@@ -170,6 +183,9 @@ func (n *Node) adopt(ctx context.Context, snap snapshot) (none, error) {
 	if err != nil {
 		n.fail(err)
 		return none{}, err
+	}
+	if !current {
+		return none{}, errOtherLeader
 	}
 	n.opts.Log.Info("took a snapshot from the leader", "events", snap.Mark.Head.Seq)
 	return none{}, nil

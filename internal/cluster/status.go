@@ -164,6 +164,9 @@ func (n *Node) surveyStopped(ctx context.Context) ([]Member, error) {
 			members = raft.DecodeConfiguration(e.Data).Servers
 		}
 	}
+	if len(members) == 0 {
+		return nil, errors.New("this node has joined a cluster and has yet to hear from it, so it knows no members; start it with av serve")
+	}
 	if !slices.ContainsFunc(members, func(s raft.Server) bool { return string(s.ID) == n.self.ID }) {
 		members = append(members, raft.Server{Suffrage: raft.Nonvoter, ID: raft.ServerID(n.self.ID), Address: raft.ServerAddress(n.self.Address)})
 	}

@@ -202,6 +202,8 @@ func (s *store) stopped() error {
 		return err
 	case string(reason) == ErrRemoved.Error():
 		return fmt.Errorf("%w; to bring its machine back, join with a new store", ErrRemoved)
+	case string(reason) == errRecovering.Error():
+		return errRecovering
 	default:
 		return errors.New(string(reason))
 	}

@@ -44,6 +44,28 @@ func (t *transport) AppendEntries(id raft.ServerID, target raft.ServerAddress, r
 	}
 }
 
+// RequestVote asks again in the voter's own name, if it is refused. Raft refuses a candidate
+// that the voter does not know as a voter, so one that had missed a change of members could
+// block every election. The vote itself goes by the candidate's address and its log.
+func (t *transport) RequestVote(id raft.ServerID, target raft.ServerAddress, req *raft.RequestVoteRequest, resp *raft.RequestVoteResponse) error {
+	if err := t.NetworkTransport.RequestVote(id, target, req, resp); err != nil || resp.Granted {
+		return err
+	}
+	again := *req
+	again.ID = []byte(id)
+	return t.NetworkTransport.RequestVote(id, target, &again, resp)
+}
+
+// RequestPreVote is as RequestVote.
+func (t *transport) RequestPreVote(id raft.ServerID, target raft.ServerAddress, req *raft.RequestPreVoteRequest, resp *raft.RequestPreVoteResponse) error {
+	if err := t.NetworkTransport.RequestPreVote(id, target, req, resp); err != nil || resp.Granted {
+		return err
+	}
+	again := *req
+	again.ID = []byte(id)
+	return t.NetworkTransport.RequestPreVote(id, target, &again, resp)
+}
+
 // leaderLog lets a leader sync an entry while its followers do, where Raft would have it
 // finish first. Raft counts the leader's copy at once, but with several voters it also needs
 // a follower's answer to commit, and AppendEntries holds that back until the sync is done.

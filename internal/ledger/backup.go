@@ -142,7 +142,7 @@ func Copy(ctx context.Context, dir string, opts Options, from Original, batches 
 func (l *Ledger) fill(ctx context.Context, from Original, batches iter.Seq2[[]byte, error]) error {
 	for batch, err := range batches {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = l.store.disk.Run(func() error { return l.Append(batch) })
+			err = l.store.disk.Run(func() error { _, err := l.Append(batch); return err })
 		}
 		if errors.Is(err, ErrDiverged) {
 			return fmt.Errorf("what is copied is damaged: its chain breaks after Event %d", l.Head().Seq)

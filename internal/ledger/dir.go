@@ -78,7 +78,7 @@ func emptyDir(files vfs.FS, dir string) error {
 		return err
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return !strings.HasPrefix(name, formatFile) && name != lostAndFound }) {
-		return fmt.Errorf("%s holds other files; a store needs a directory of its own", dir)
+		return fmt.Errorf("%s holds other files; a store needs a directory of its own, so if they are from a restore or a join that was cut short, delete them", dir)
 	}
 	return private(files, dir, 0o700)
 }

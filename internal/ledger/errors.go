@@ -43,6 +43,8 @@ var (
 	errDeposed    = errors.New("the leader lost its place before a majority answered")
 	// ErrBadToken is ErrUnauthenticated for a token that was given.
 	ErrBadToken = fmt.Errorf("%w: this one is unknown, revoked or expired; a Steward makes one with av token create", ErrUnauthenticated)
+	// ErrNotAToken is ErrUnauthenticated for text that could be none.
+	ErrNotAToken = fmt.Errorf("%w: a token is avk_ and 48 hexadecimal digits, alone, as av token create prints it", ErrUnauthenticated)
 )
 
 // Unknown returns the error for a caller that cannot know what was decided.

@@ -10,55 +10,58 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// Append adds a batch that has been committed elsewhere, and does not sync. It
-// passes over the Events that it has already, so a batch may come again. It fails
-// with ErrDiverged unless the batch continues this very log.
-func (l *Ledger) Append(batch []byte) error {
+// Append adds a batch that has been committed elsewhere, and does not sync. It passes
+// over the Events that it has already, so a batch may come again. It fails with
+// ErrDiverged unless the batch continues this very log. It returns the head at which
+// the batch ends, or zero for an empty one.
+func (l *Ledger) Append(batch []byte) (end kernel.Head, err error) {
 	if len(batch) == 0 {
-		return nil
+		return end, nil
 	}
-	return l.write(func() (err error) {
+	err = l.write(func() (err error) {
 		s := l.offered.Load()
-		if s == nil || !bytes.Equal(s.batch, batch) {
-			if s, err = l.follow(batch); err != nil {
-				return err
-			}
+		if s != nil && bytes.Equal(s.batch, batch) {
+			end = s.after.head
+		} else if s, end, err = l.follow(batch); err != nil {
+			return err
 		}
 		return l.extend(s, pebble.NoSync)
 	})
+	return end, err
 }
 
 // follow works out what a batch adds, from its Events' changes alone.
-func (l *Ledger) follow(batch []byte) (_ *step, err error) {
+func (l *Ledger) follow(batch []byte) (_ *step, end kernel.Head, err error) {
 	s := &step{after: l.durable.Load().position}
 	var known kernel.Head
 	var changes []kernel.Change
 	for e, err := range eventsOf(batch) {
 		if err != nil {
-			return nil, err
+			return nil, end, err
 		}
+		end = e.event.Head()
 		if a := &e.event.Action; a.Seq <= s.after.head.Seq && s.events == nil {
-			known = e.event.Head()
+			known = end
 		} else {
-			e.id, s.after.head = idKey(a.Principal.Name, a.ID), e.event.Head()
+			e.id, s.after.head = idKey(a.Principal.Name, a.ID), end
 			s.events, changes = append(s.events, e), append(changes, e.event.Changes...)
 		}
 	}
 	if err := l.holds(known); err != nil {
-		return nil, err
+		return nil, end, err
 	}
 	for _, c := range changes {
 		if c.Key == kernel.PolicyKey {
 			if err := CheckDomain(c.Value, l.opts.Domains); err != nil {
-				return nil, err
+				return nil, end, err
 			}
 		}
 	}
 	if s.after.state, err = s.after.state.Apply(changes); err != nil {
-		return nil, fmt.Errorf("this release cannot use a policy in the log, so upgrade it: %w", err)
+		return nil, end, fmt.Errorf("this release cannot use a policy in the log, so upgrade it: %w", err)
 	}
 	s.after.notePolicy(changes)
-	return s, nil
+	return s, end, nil
 }
 
 // extend is compare and append, the one way in which a log grows.

@@ -70,8 +70,9 @@ func TestAReplicaOnlyComparesAndAppends(t *testing.T) {
 		for head := r.Head(); head.Seq < events; head = r.Head() {
 			to := rapid.Int64Range(1, events).Draw(t, "to")
 			from, source := rapid.Int64Range(1, to).Draw(t, "from"), rapid.SampledFrom([]*Ledger{l, l, l, other}).Draw(t, "source")
-			err, fits := r.Append(batchOf(t, source, from, to)), source == l && from <= head.Seq+1
-			if fits && (err != nil || r.Head().Seq != max(to, head.Seq)) || !fits && (!errors.Is(err, ErrDiverged) || r.Head() != head) {
+			end, err := r.Append(batchOf(t, source, from, to))
+			fits := source == l && from <= head.Seq+1
+			if fits && (err != nil || end.Seq != to || r.Head().Seq != max(to, head.Seq)) || !fits && (!errors.Is(err, ErrDiverged) || r.Head() != head) {
 				t.Fatalf("at Event %d, Events %d to %d give %v", head.Seq, from, to, err)
 			}
 			if rapid.IntRange(0, 9).Draw(t, "restart") == 0 {
@@ -124,8 +125,10 @@ func TestALostLeadTellsNotRecordedFromUnknown(t *testing.T) {
 	}
 
 	// The next leader commits it after all, and the retry finds it.
-	must(0, l.Append(bytes.Clone(batch)))(t)
-	go func() { ended <- l.Lead(t.Context(), time.Now, l.Append) }()
+	must(l.Append(batch))(t)
+	go func() {
+		ended <- l.Lead(t.Context(), time.Now, func(batch []byte) error { _, err := l.Append(batch); return err })
+	}()
 	for !l.Leading() {
 		time.Sleep(time.Millisecond)
 	}

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -19,6 +20,9 @@ const (
 	// smallBody is as much as is not counted, since the number of requests bounds it.
 	smallBody = 16 << 10
 )
+
+// guessEvery is how often the leader is asked about tokens that this replica lacks.
+const guessEvery = 100 * time.Millisecond
 
 var (
 	errNoToken  = fmt.Errorf("%w: send one as Authorization: Bearer TOKEN; a Steward makes one with av token create", ledger.ErrUnauthenticated)
@@ -34,11 +38,15 @@ func (c *call) authenticate(confirm bool) error {
 		return errNoToken
 	}
 	if !ledger.IsToken(c.token) {
-		return ledger.ErrBadToken
+		return ledger.ErrNotAToken
 	}
 	key, known := ledger.CredentialKey(c.token), false
 	if c.caller, known = c.ledger.State().At(c.clock().UnixMilli()).Principal(key); known && !confirm {
 		return nil
+	}
+	if !known && c.node != nil {
+		// All who guess wait for the same moment, and so share one Raft entry.
+		time.Sleep(time.Until(time.Now().Truncate(guessEvery).Add(guessEvery)))
 	}
 	x, err := c.replica.Read(c.ctx, []string{key})
 	if err != nil {

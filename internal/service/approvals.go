@@ -2,7 +2,6 @@ package service
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -43,14 +42,16 @@ type standing struct {
 func (c *call) approval() error {
 	wait, err := time.ParseDuration(cmp.Or(c.r.URL.Query().Get("wait"), "0s"))
 	if err != nil || wait < 0 {
-		return fmt.Errorf("%w: wait is a duration, such as 30s", ledger.ErrInvalid)
+		return badRequest("wait is a duration, such as 30s")
 	}
-	id := c.r.PathValue("id")
+	id, credential := c.r.PathValue("id"), ledger.CredentialKey(c.token)
 	key, until := laws.ApprovalPrefix+id, time.Now().Add(min(wait, maxWait))
 	for {
-		x, err := c.replica.Read(c.ctx, []string{key})
+		x, err := c.replica.Read(c.ctx, []string{key, credential})
 		if err != nil {
 			return err
+		} else if !x.View().Get(credential).Exists() {
+			return ledger.ErrBadToken
 		}
 		out, v := standing{ID: id, Stage: "closed"}, x.View().Get(key)
 		expires := v.Get("expires").Int()

@@ -22,7 +22,7 @@ const (
 	evaluationsPath = authzenPrefix + "evaluations"
 )
 
-var errIncomplete = invalid(errors.New(`an evaluation needs all of {"subject":{"type":…,"id":…},"action":{"name":…},"resource":{"type":…,"id":…}}, and any properties are an object`))
+var errIncomplete = badRequest(`an evaluation needs all of {"subject":{"type":…,"id":…},"action":{"name":…},"resource":{"type":…,"id":…}}, and any properties are an object`)
 
 // evaluated has the whole decision as its context, since a boolean cannot escalate.
 type evaluated struct {
@@ -144,7 +144,7 @@ func (c *call) evaluations() error {
 	case "permit_on_first_permit":
 		stopAt = true
 	default:
-		return invalid(errors.New("evaluations_semantic is execute_all, deny_on_first_deny or permit_on_first_permit"))
+		return badRequest("evaluations_semantic is execute_all, deny_on_first_deny or permit_on_first_permit")
 	}
 	all, err := withDefaults(in)
 	if err != nil {
@@ -152,6 +152,7 @@ func (c *call) evaluations() error {
 	} else if len(all) == 0 {
 		return c.evaluate(in)
 	}
+	c.countExpense()
 	var results []jsontext.Value
 	if !stops {
 		results = c.each(len(all), func(i int) (agentvector.Proposal, error) { return c.translate(all[i]) }, evaluatedOf)
@@ -168,7 +169,7 @@ func (c *call) evaluations() error {
 func withDefaults(in map[string]any) ([]map[string]any, error) {
 	items, ok := in["evaluations"].([]any)
 	if !ok && in["evaluations"] != nil {
-		return nil, invalid(errors.New("evaluations must be a list"))
+		return nil, badRequest("evaluations must be a list")
 	} else if len(items) > maxBatch {
 		return nil, errLongBatch
 	}

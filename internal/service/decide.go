@@ -58,6 +58,13 @@ func invalid(err error) error {
 	return fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
 }
 
+// badRequest is invalid for a fault that is in no proposal.
+func badRequest(format string, args ...any) error {
+	f := *api.FailureOf(ledger.ErrInvalid)
+	f.Message = fmt.Sprintf(format, args...)
+	return &f
+}
+
 // proposal reads one, whose actor is the caller unless it names another.
 func (c *call) proposal(fields map[string]any, err error) (agentvector.Proposal, error) {
 	if err != nil {
@@ -103,10 +110,11 @@ func (c *call) batch() error {
 	}
 	proposals, ok := in["proposals"].([]any)
 	if !ok || len(in) != 1 {
-		return invalid(errors.New(`the body must be {"proposals":[…]}`))
+		return badRequest(`the body must be {"proposals":[…]}`)
 	} else if len(proposals) > maxBatch {
 		return errLongBatch
 	}
+	c.countExpense()
 	read := func(i int) (agentvector.Proposal, error) {
 		if fields, ok := proposals[i].(map[string]any); ok {
 			return c.proposal(fields, nil)
@@ -157,7 +165,7 @@ func (c *call) act(kind string, args map[string]any) error {
 	for key, value := range in {
 		switch _, taken := args[key]; {
 		case taken:
-			return fmt.Errorf("%w: the %s is in the path already", ledger.ErrInvalid, key)
+			return badRequest("the %s is in the path already", key)
 		case key == "id", key == "actor", key == "labels":
 			fields[key] = value
 		default:

@@ -103,7 +103,7 @@ func TestDialGivesAnAgentNoMoreThanItsToken(t *testing.T) {
 		{Action: kernel.Action{ID: "2", Actor: "a", Kind: "authority.halt", Principal: kernel.Principal{Name: "a", Roles: []string{"steward"}}}},
 		{Action: kernel.Action{ID: "3", Actor: "a", Kind: "k", Time: 5}},
 		{Action: kernel.Action{ID: "4", Actor: "a", Kind: "receipt", Args: kernel.Map("permit", permit), Found: kernel.Map("permit", kernel.Map("actor", "forged"))}},
-		{Action: kernel.Action{ID: "5", Actor: "a", Kind: "k", Found: kernel.Map("paths", []string{}, "resolved", "lexical")}},
+		{Action: kernel.Action{ID: "5", Actor: "a", Kind: "k", Found: kernel.Map("hosts", []string{}, "resolved", "lexical")}},
 	}))(t)
 	for i, want := range []error{ledger.ErrForbidden, ledger.ErrInvalid, ledger.ErrInvalid, nil, nil} {
 		if !errors.Is(answers[i].Refused, want) {
@@ -112,6 +112,17 @@ func TestDialGivesAnAgentNoMoreThanItsToken(t *testing.T) {
 	}
 	if a, b := answers[3].Event.Action.Found, answers[4].Event.Action.Found; a.Get("permit").Get("actor").Text() != "a" || b.Get("resolved").Text() != "caller" {
 		t.Errorf("the findings are %s and %s", a, b)
+	}
+	if _, err := raw.Submit(ctx, make([]ledger.Request, api.MaxRequests+1)); !errors.Is(err, api.ErrTooLarge) {
+		t.Errorf("too many at once: %v", err)
+	}
+	if counted := `av_requests_total{code="too_large",route="POST /dial/ledger/submit"} 1`; !strings.Contains(s.call("", "GET /metrics", "").text, counted) {
+		t.Errorf("the metrics lack %s", counted)
+	}
+	for _, wrong := range []string{s.url + "/v1/decide", strings.Replace(s.url, "http", "https", 1)} {
+		if _, err := av.Dial(ctx, av.Service{URLs: []string{wrong}, Token: token}); !errors.Is(err, api.ErrStranger) {
+			t.Errorf("dialling %s: %v", wrong, err)
+		}
 	}
 }
 
@@ -214,6 +225,7 @@ func TestAClusterAnswersAtAnyNodeAndOnlyWithAQuorum(t *testing.T) {
 	last.call(auditor, "GET /v1/status", "").want(503)
 	last.call("", "GET /readyz", "").want(503)
 	last.call("", "GET /healthz", "").want(200)
+	last.call(auditor, "GET /v1/cluster", "").want(200)
 	if _, err := k.Propose(ctx, call100("alone")); !errors.Is(err, av.ErrUnavailable) || errors.Is(err, av.ErrUnknown) {
 		t.Errorf("Dial without a quorum: %v", err)
 	}

@@ -4,22 +4,22 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
 
 const (
-	// maxDialled holds the largest policy as JSON.
-	maxDialled = 24 << 20
+	// maxPolicy holds the largest policy as JSON.
+	maxPolicy = 24 << 20
 	// maxAction is more than intake makes of any proposal.
 	maxAction = 4 << 20
-	// maxPrefixes is more than any call of the Go package asks for.
-	maxPrefixes = 16
 )
 
 type callKey struct{}
@@ -28,14 +28,17 @@ type callKey struct{}
 func dialled(b api.Backend) (routes []route) {
 	mux := http.NewServeMux()
 	api.Routes(mux, guarded{b})
-	handler := http.StripPrefix(api.DialPrefix, mux)
 	for path, who := range map[string]access{api.SubmitPath: proposer, api.ReadPath: holder, api.EventsPath: reader} {
+		handler, _ := mux.Handler(&http.Request{Method: http.MethodPost, URL: &url.URL{Path: path}})
 		routes = append(routes, route{"POST " + api.DialPrefix + path, who, false, func(c *call) error {
-			if err := c.limit(maxDialled); err != nil {
+			limit := int64(intake.MaxLine)
+			if c.caller.Has(kernel.Steward) {
+				limit = maxPolicy
+			}
+			if err := c.limit(limit); err != nil {
 				return err
 			}
-			handler.ServeHTTP(c.w, c.r.WithContext(context.WithValue(c.ctx, callKey{}, c)))
-			return nil
+			return handler.(api.Handler)(c.w, c.r.WithContext(context.WithValue(c.ctx, callKey{}, c)))
 		}})
 	}
 	return routes
@@ -54,7 +57,7 @@ func (g guarded) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.An
 		case size > maxAction && !c.caller.Has(kernel.Steward):
 			return nil, fmt.Errorf("%w: %w: an action may have %d MiB", ledger.ErrInvalid, api.ErrTooLarge, maxAction>>20)
 		}
-		if reqs[i].Token = c.token; a.Found.Get("paths").Exists() || a.Found.Get("commands").Exists() {
+		if reqs[i].Token = c.token; a.Found.Type() == kernel.MapType && a.Found.Len() > 0 {
 			a.Found = a.Found.With("resolved", "caller")
 		}
 	}
@@ -64,9 +67,8 @@ func (g guarded) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.An
 // Read shows an agent what the Go package needs for it: the policy, its own credential and its own approvals.
 func (g guarded) Read(ctx context.Context, prefixes []string) (ledger.Excerpt, error) {
 	c := ctx.Value(callKey{}).(*call)
-	if len(prefixes) > maxPrefixes {
-		return ledger.Excerpt{}, fmt.Errorf("%w: it has more than %d prefixes", ledger.ErrInvalid, maxPrefixes)
-	}
+	// Each is scanned, so one that is repeated would cost more than the request shows.
+	prefixes = slices.Compact(slices.Sorted(slices.Values(prefixes)))
 	if reads(c.caller) {
 		return g.Backend.Read(ctx, prefixes)
 	}

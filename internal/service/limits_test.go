@@ -59,6 +59,15 @@ func TestAnOversizedBodyIsRefusedUnread(t *testing.T) {
 	s.decide(token, strings.Replace(shell, `""`, `"`+strings.Repeat("x", intake.MaxLine-len(shell))+`"`, 1)).want(200, "decision", "allow")
 }
 
+func TestAShortBatchCannotRecordWithoutEnd(t *testing.T) {
+	s := serve(t)
+	const large = `{"kind":"shell.exec","args":{"command":"a=xxxxxxxxxxxxxxx/;a=$a$a$a$a;a=$a$a$a$a;a=$a$a$a$a;cat $a{1..800}"}}`
+	s.call(s.token("a"), "POST /v1/batch", `{"proposals":[`+strings.Repeat(large+",", 99)+large+`]}`).want(200, "results.0.seq", "3", "results.99.code", "too_large")
+	if events := s.events(); events > 20 {
+		t.Errorf("%d Events were recorded", events)
+	}
+}
+
 func TestASlowClientIsCutOff(t *testing.T) {
 	t.Parallel()
 	s := serve(t)
@@ -139,7 +148,7 @@ func TestPlainHTTPIsForLoopbackAlone(t *testing.T) {
 			t.Errorf("listening on %s: %v", address, err)
 		}
 	}
-	if _, err := agentvector.Dial(t.Context(), agentvector.Service{URLs: []string{"http://host.test"}, Token: "t"}); err == nil || !strings.Contains(err.Error(), "in the clear") {
+	if _, err := agentvector.Dial(t.Context(), agentvector.Service{URLs: []string{"http://host.test"}, Token: "avk_" + strings.Repeat("0", 48)}); err == nil || !strings.Contains(err.Error(), "in the clear") {
 		t.Errorf("dialling: %v", err)
 	}
 }

@@ -122,6 +122,7 @@ func conforms(r reply, sent string) error {
 
 func TestOpenAPIHasEveryRouteAndWhoMayCallIt(t *testing.T) {
 	who := map[access]string{anyone: "anyone", proposer: "a token", holder: "a token", reader: "[map[token:[steward]] map[token:[auditor]]]"}
+	who[watcher] = who[reader]
 	served, described := map[string]string{}, map[string]string{}
 	for _, rt := range public {
 		served[rt.pattern] = who[rt.access]

@@ -29,7 +29,7 @@ func (c *call) status() error { return c.reply(c.kernel.Status(c.ctx)) }
 func (c *call) state() error {
 	prefix := c.r.URL.Query().Get("prefix")
 	if prefix == "" {
-		return fmt.Errorf("%w: give a prefix, such as persistence/fact/", ledger.ErrInvalid)
+		return badRequest("give a prefix, such as persistence/fact/")
 	}
 	x, err := c.replica.Read(c.ctx, []string{prefix})
 	if err != nil {
@@ -58,14 +58,14 @@ func (c *call) events() error {
 	after, err := strconv.ParseInt(cmp.Or(query.Get("after"), "0"), 10, 64)
 	follow, unread := strconv.ParseBool(cmp.Or(query.Get("follow"), "false"))
 	if err != nil || after < 0 || unread != nil {
-		return fmt.Errorf("%w: after is the seq of the last Event that you have, and follow is true or false", ledger.ErrInvalid)
+		return badRequest("after is the seq of the last Event that you have, and follow is true or false")
 	}
 	x, err := c.replica.Read(c.ctx, nil)
 	if err != nil {
 		return err
 	}
 	if after > x.Head.Seq {
-		return fmt.Errorf("%w: the log ends at Event %d, so Event %d was not of this log, or it has been restored since", ledger.ErrInvalid, x.Head.Seq, after)
+		return badRequest("the log ends at Event %d, so Event %d was not of this log, or it has been restored since", x.Head.Seq, after)
 	}
 	last := x.Head.Seq
 	if follow {

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"runtime"
@@ -12,10 +13,8 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/cluster"
-	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/modules/vigil"
 )
 
 //go:embed openapi.yaml
@@ -45,10 +44,6 @@ func (s *service) prepare(stopping context.Context, opts cluster.Options) {
 	s.replica = counted{s.replica, s.metrics}
 }
 
-// The ways of intake. A caller on the store's socket shares the server's disk. One that
-// comes by TCP may not, even on loopback, where it could be a tunnel or a container.
-var sameMachine, elsewhere api.Prepare = (*intake.Intake).Prepare, (*intake.Intake).PrepareBlind
-
 // access is who may make a call.
 type access int
 
@@ -60,6 +55,8 @@ const (
 	holder
 	// reader is a Steward or an auditor.
 	reader
+	// watcher is a reader on this replica's word, for what is most needed when there is no leader.
+	watcher
 )
 
 type route struct {
@@ -82,7 +79,7 @@ var public = []route{
 	{"GET /v1/status", reader, false, (*call).status},
 	{"GET /v1/state", reader, false, (*call).state},
 	{"GET /v1/events", reader, true, (*call).events},
-	{"GET /v1/cluster", reader, false, (*call).cluster},
+	{"GET /v1/cluster", watcher, false, (*call).cluster},
 	{"POST " + evaluationPath, proposer, false, (*call).evaluation},
 	{"POST " + evaluationsPath, proposer, false, (*call).evaluations},
 	{"GET /.well-known/authzen-configuration", anyone, false, (*call).configuration},
@@ -107,18 +104,7 @@ type call struct {
 
 // routes returns the interface, for callers whose intake is done in one way.
 func (s *service) routes(prepare api.Prepare) *http.ServeMux {
-	k := api.NewKernel(s.replica, func(in *intake.Intake, ctx context.Context, p intake.Proposal) (intake.Prepared, error) {
-		if p.Kind == vigil.ExecKind {
-			select {
-			case s.shells <- struct{}{}:
-				defer func() { <-s.shells }()
-			case <-ctx.Done():
-				return intake.Prepared{}, ctx.Err()
-			}
-		}
-		return prepare(in, ctx, p)
-	}).(*agentvector.Kernel)
-
+	k := api.NewKernel(s.replica, s.bounded(prepare)).(*agentvector.Kernel)
 	mux := http.NewServeMux()
 	for _, rt := range append(dialled(s.replica), public...) {
 		observe := s.metrics.route(rt.pattern)
@@ -134,17 +120,24 @@ func (s *service) routes(prepare api.Prepare) *http.ServeMux {
 			observe(code, time.Since(start))
 		})
 	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Connection", "close")
+		api.Fail(w, fmt.Errorf("%w: no route has that method and path; GET /openapi.yaml lists them", api.ErrNotFound))
+	})
 	return mux
 }
 
 func (c *call) serve(rt route, k *agentvector.Kernel) error {
+	// A caller with no token keeps no connection, or idle ones could take them all.
 	if rt.access == anyone {
+		c.w.Header().Set("Connection", "close")
 		return rt.handle(c)
 	}
-	if err := c.authenticate(rt.access != proposer); err != nil {
+	if err := c.authenticate(rt.access == holder || rt.access == reader); err != nil {
+		c.w.Header().Set("Connection", "close")
 		return err
 	}
-	if rt.access == reader && !reads(c.caller) {
+	if rt.access >= reader && !reads(c.caller) {
 		return errNoReader
 	}
 	room := &c.prompt

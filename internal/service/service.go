@@ -52,6 +52,12 @@ func Run(ctx context.Context, c Config) error {
 		return err
 	}
 	c.Ledger, c.Log = c.Ledger.WithDefaults(), cmp.Or(c.Log, slog.New(slog.DiscardHandler))
+	if c.Options.Listen != "" && !ledger.IsNode(vfs.Default, dir) {
+		return fmt.Errorf("--peer-listen is for a node, and %w", cluster.ErrNoNode)
+	}
+	if tell(ctx, dir, pingPath) == nil {
+		return fmt.Errorf("av serve is running on %s already; av stop ends it", dir)
+	}
 	listener, err := c.listen()
 	if err != nil {
 		return err
@@ -105,6 +111,8 @@ func (c *Config) listen() (net.Listener, error) {
 	switch {
 	case c.Listen == "" && secure:
 		return nil, errors.New("a certificate needs --listen")
+	case secure && (c.CertFile == "" || c.KeyFile == ""):
+		return nil, errors.New("TLS needs both --tls-cert and --tls-key")
 	case c.Listen == "":
 		return nil, nil
 	case err != nil:
@@ -116,7 +124,7 @@ func (c *Config) listen() (net.Listener, error) {
 	if secure {
 		pair, err := tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
 		if err != nil {
-			return nil, fmt.Errorf("TLS needs both --tls-cert and --tls-key, in PEM: %w", err)
+			return nil, fmt.Errorf("reading the certificate and its key, in PEM: %w", err)
 		}
 		config.Certificates, scheme = []tls.Certificate{pair}, "https://"
 	}
@@ -141,8 +149,6 @@ func acquire(ctx context.Context, dir string, opts cluster.Options) (*service, e
 		switch {
 		case !errors.Is(err, ledger.ErrLocked) || ctx.Err() != nil:
 			return s, err
-		case tell(ctx, dir, pingPath) == nil:
-			return nil, fmt.Errorf("av serve is running on %s already; av stop ends it", dir)
 		case time.Now().After(deadline):
 			return nil, fmt.Errorf("%w; end that process, and it can use the service once this has started", err)
 		}
@@ -174,7 +180,7 @@ func tell(ctx context.Context, dir, path string) error {
 	}
 	defer holder.Close()
 	err := holder.Call(ctx, path, struct{}{}, new(bool))
-	if errors.Is(err, api.ErrGone) { // or its holder has no such call
+	if errors.Is(err, api.ErrGone) || errors.Is(err, api.ErrStranger) {
 		return ErrNotRunning
 	}
 	return err

@@ -65,7 +65,7 @@ func TestABatchIsDecidedInOrder(t *testing.T) {
 	items := []string{spend("a", 600), `{"kind":7}`, spend("b", 600), spend("a", 600), `{"actor":"other","kind":"k"}`, "null", spend("c", 300)}
 	batch := `{"proposals":[` + strings.Join(items, ",") + `]}`
 	s.call(token, "POST /v1/batch", batch).want(200, "results.0.seq", "3", "results.1.code", "invalid", "results.2.decision", "deny",
-		"results.3.code", "invalid", "results.4.code", "forbidden", "results.5.code", "invalid", "results.6.decision", "allow", "results.6.seq", "5")
+		"results.3.duplicate", "true", "results.4.code", "forbidden", "results.5.code", "invalid", "results.6.decision", "allow", "results.6.seq", "5")
 	s.call(token, "POST /v1/batch", batch).want(200, "results.0.duplicate", "true", "results.6.duplicate", "true")
 
 	many := strings.Repeat(`{"kind":"file.read","args":{"path":"a"}},`, maxBatch)
@@ -144,7 +144,7 @@ func TestEveryRouteChecksItsToken(t *testing.T) {
 					t.Errorf("%s with the token %.8q: %d", request, token, got)
 				}
 			}
-			if rt.access == reader && (status(way, agent, request) != 403 || status(way, auditor, request) == 403) {
+			if rt.access >= reader && (status(way, agent, request) != 403 || status(way, auditor, request) == 403) {
 				t.Errorf("%s is not for readers alone", request)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
@@ -43,14 +44,28 @@ A name that ends in .avbackup is one that no agent may read.`,
 			if err != nil {
 				return err
 			}
-			var head kernel.Head
-			write := func(w io.Writer) (err error) { head, err = writeBackup(cmd.Context(), w, dir); return err }
 			if args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
 				return errors.New("a backup is not text; name a file, or send it down a pipe")
-			} else if args[0] == "-" {
+			}
+			var from ledger.Original
+			if from.Summary, err = api.Evidence(dir).Summary(cmd.Context()); err != nil {
+				return err
+			}
+			// The key may be kept elsewhere.
+			if from.StewardKey, err = ledger.StewardKey(vfs.Default, dir); err != nil && !errors.Is(err, os.ErrNotExist) {
+				return err
+			}
+			write := func(w io.Writer) error {
+				return ledger.WriteBackup(w, from, ledger.Batches(cmd.Context(), api.Evidence(dir).Events, 1, from.Head.Seq))
+			}
+			if args[0] == "-" {
 				return write(os.Stdout)
 			}
-			if err = replaceBackup(args[0], write); err == nil {
+			if !outdates(cmd.Context(), dir, args[0]) {
+				return fmt.Errorf("%s is there already, and is no earlier backup of this log; choose another name", args[0])
+			}
+			if err = replace(args[0], write); err == nil {
+				head := from.Head
 				a.done(copied{File: args[0], Events: head.Seq, Head: head.Hash}, "Wrote %s to %s\n    head %s", cli.Count(head.Seq, "Event"), args[0], head.Hash)
 			}
 			return err
@@ -58,27 +73,27 @@ A name that ends in .avbackup is one that no agent may read.`,
 	}
 }
 
-func writeBackup(ctx context.Context, w io.Writer, dir string) (kernel.Head, error) {
-	store := api.Evidence(dir)
-	sum, err := store.Summary(ctx)
-	if err != nil {
-		return sum.Head, err
+// outdates reports whether a store has all that is in a file, if there is one.
+func outdates(ctx context.Context, dir, name string) bool {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return err != nil || info.Mode().IsRegular()
 	}
-	key, err := ledger.StewardKey(vfs.Default, dir)
-	if err != nil && !errors.Is(err, os.ErrNotExist) { // it may be kept elsewhere
-		return sum.Head, err
+	var old ledger.Original
+	if withInput([]string{name}, func(r io.Reader) (err error) { old, _, err = ledger.ReadBackup(r); return err }) != nil {
+		return false
 	}
-	return sum.Head, ledger.WriteBackup(w, ledger.Original{Summary: sum, StewardKey: key}, ledger.Batches(ctx, store.Events, 1, sum.Head.Seq))
+	page, _ := api.Evidence(dir).Events(ctx, old.Head.Seq, old.Head.Seq)
+	return slices.ContainsFunc(page, func(record []byte) bool {
+		e, err := kernel.DecodeEvent(record)
+		return err == nil && e.Head() == old.Head
+	})
 }
 
-// replaceBackup writes a file whole and durably, for its owner alone. It replaces nothing but an older backup.
-func replaceBackup(name string, write func(io.Writer) error) error {
-	if info, err := os.Lstat(name); err == nil && (!info.Mode().IsRegular() || info.Size() > 0 && !isBackup(name)) {
-		return fmt.Errorf("%s is there already, and is no backup; choose another name", name)
-	}
+// replace writes a file whole and durably, for its owner alone.
+func replace(name string, write func(io.Writer) error) error {
 	draft, err := os.CreateTemp(filepath.Dir(name), ".*.avbackup")
 	if err != nil {
-		return err
+		return fmt.Errorf("writing in %s: %w", filepath.Dir(name), errors.Unwrap(err))
 	}
 	defer os.Remove(draft.Name())
 	if err := cmp.Or(write(draft), draft.Sync(), draft.Close()); err != nil {
@@ -88,10 +103,6 @@ func replaceBackup(name string, write func(io.Writer) error) error {
 		return err
 	}
 	return disk.SyncDir(vfs.Default, filepath.Dir(name))
-}
-
-func isBackup(name string) bool {
-	return withInput([]string{name}, func(r io.Reader) error { _, _, err := ledger.ReadBackup(r); return err }) == nil
 }
 
 func (a app) restore() *cobra.Command {
@@ -111,7 +122,7 @@ approval that was used since can be used again, and a token that was revoked wor
 				return err
 			}
 			return withInput(args, func(input io.Reader) error {
-				from, batches, err := ledger.ReadBackup(input)
+				from, batches, err := ledger.ReadBackup(cli.Interruptible(cmd.Context(), input))
 				if err == nil {
 					err = ledger.Copy(cmd.Context(), dir, nodeOptions().Ledger, from, batches, func() error { return nil })
 				}

@@ -69,6 +69,9 @@ store as cluster.key. Only av cluster join needs that file, so move it somewhere
 }
 
 func (a app) founded(m cluster.Member, dir string) {
+	if m.Problem != "" && !a.JSON {
+		a.Warnf("av: note: %s", m.Problem)
+	}
 	key := filepath.Join(dir, cluster.KeyFile)
 	a.done(m, "Node %s is a cluster of one at %s, with %s.\nStart it with av serve. Then give each further machine the key %s, and run:\n  av cluster join %s --key cluster.key --address HOST:PORT --store DIR",
 		m.ID, m.Address, cli.Count(m.Events, "Event"), key, m.Address)

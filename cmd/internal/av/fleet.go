@@ -48,13 +48,23 @@ func (n *localNode) url() string { return "http://" + n.listen }
 func (f *fleet) address() (address string, err error) {
 	for range 100 {
 		address = fmt.Sprint("127.0.0.1:", 20000+rand.N(12000))
-		var l net.Listener
-		if l, err = net.Listen("tcp", address); err == nil && l.Close() == nil && !slices.Contains(f.taken, address) {
-			f.taken = append(f.taken, address)
+		if err = f.take(address); err == nil {
 			return address, nil
 		}
 	}
 	return "", fmt.Errorf("no port is free: %w", err)
+}
+
+func (f *fleet) take(address string) error {
+	if !strings.HasPrefix(address, "127.0.0.1:") || slices.Contains(f.taken, address) {
+		return syscall.EADDRNOTAVAIL
+	}
+	l, err := net.Listen("tcp", address)
+	if err != nil {
+		return err
+	}
+	f.taken = append(f.taken, address)
+	return l.Close()
 }
 
 // form starts the nodes that there are, joins the rest, and waits until all vote.
@@ -67,8 +77,18 @@ func (f *fleet) form(ctx context.Context) error {
 			return err
 		}
 	}
-	for _, n := range missing {
-		leader, err := f.await(ctx, 1)
+	for i, n := range missing {
+		leader, err := f.await(ctx, localNodes-len(missing)+i)
+		if err != nil {
+			return err
+		}
+		// A node whose directory was deleted is still a member.
+		members, err := cluster.Members(ctx, f.nodes[0].store)
+		for _, m := range members {
+			if m.Role == cluster.Unreachable && err == nil {
+				_, err = cluster.Remove(ctx, f.nodes[0].store, m.ID)
+			}
+		}
 		if err != nil {
 			return err
 		}
@@ -89,9 +109,14 @@ func (f *fleet) form(ctx context.Context) error {
 }
 
 func (f *fleet) start(n *localNode) (err error) {
-	program, err1 := os.Executable()
-	n.listen, err = f.address()
-	if err = cmp.Or(err1, err); err != nil {
+	// A node keeps its URL from one run to the next, if that is still free.
+	if last, _ := os.ReadFile(n.store + ".listen"); f.take(string(last)) == nil {
+		n.listen = string(last)
+	} else if n.listen, err = f.address(); err != nil {
+		return err
+	}
+	program, err := os.Executable()
+	if err = cmp.Or(err, os.WriteFile(n.store+".listen", []byte(n.listen), 0o600)); err != nil {
 		return err
 	}
 	log, err := os.OpenFile(n.store+".log", os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)

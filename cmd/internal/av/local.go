@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
@@ -55,6 +56,9 @@ Kill any one to see the others carry on. Run again, it takes up the same cluster
 func (a app) found(f *fleet, flags *policyFlags) error {
 	first := f.nodes[0].store
 	if ledger.CheckFormat(vfs.Default, first) != nil {
+		if slices.ContainsFunc(f.nodes, func(n *localNode) bool { return ledger.CheckFormat(vfs.Default, n.store) == nil }) {
+			return fmt.Errorf("%s is gone, and with it the cluster's key; start the others with av serve, or use another --dir", first)
+		}
 		policy, err := flags.policy()
 		if err == nil {
 			_, err = a.validate(policy)
@@ -102,7 +106,8 @@ func (a app) attend(ctx context.Context, f *fleet) error {
 		case <-ctx.Done():
 			return nil
 		case n := <-f.exits:
-			a.Warnf("The node at %s has ended (%s). To start it again:\n  av serve --store %s --listen %s", n.url(), n.ended.String(), n.store, n.listen)
+			a.Warnf("The node at %s has ended (%s), and its log is %s.log. Unless it was removed, this starts it again:\n  av serve --store %s --listen %s",
+				n.url(), n.ended.String(), n.store, n.store, n.listen)
 		}
 	}
 	return errors.New("every node has ended")

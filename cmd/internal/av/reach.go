@@ -17,6 +17,8 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/internal/ledger"
 )
 
 // reach is the flags that say which service to use in place of a store, and as whom.
@@ -68,11 +70,14 @@ func (r *reach) service() (s agentvector.Service, err error) {
 	}
 	if s.Token = r.secret; r.tokenFile != "" {
 		if s.Token, err = readText(r.tokenFile); err != nil {
-			return s, err
+			return s, errors.New(redact.Tokens(err.Error())) // it may be the token itself
 		}
 	}
 	if s.Token = strings.TrimSpace(s.Token); s.Token == "" && (r.flags.Changed("token") || r.flags.Changed("token-file")) {
 		return s, errors.New("the token is empty")
+	}
+	if s.Token != "" && !ledger.IsToken(s.Token) {
+		return s, ledger.ErrNotAToken
 	}
 	if urls == "" {
 		return s, nil

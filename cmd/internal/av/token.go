@@ -129,9 +129,18 @@ func (a app) revokeToken() *cobra.Command {
 				if len(tokens) == 0 {
 					return fmt.Errorf("no token in force has the name or ID %q; av token list shows them", redact.Tokens(which))
 				}
+				s, err := a.service()
+				if err != nil {
+					return err
+				}
+				if s.URLs == nil && slices.ContainsFunc(tokens, a.isStewardKey) {
+					return fmt.Errorf("that is the token in the store's %s, without which av halt and av approve would not work here; "+
+						"first write another Steward's token into that file, on every node", ledger.KeyFile)
+				}
 				// The caller's own goes last, since nothing can be revoked without it.
-				own := a.ownToken()
-				slices.SortStableFunc(tokens, func(x, y agentvector.Token) int { return order(x.ID == own) - order(y.ID == own) })
+				if own := slices.IndexFunc(tokens, func(t agentvector.Token) bool { return t.ID == kernel.Of(s.Token).Digest() }); own >= 0 {
+					tokens[own], tokens[len(tokens)-1] = tokens[len(tokens)-1], tokens[own]
+				}
 				for _, t := range tokens {
 					d, err := k.RevokeToken(cmd.Context(), t.ID)
 					if err := a.report(d, err, fmt.Sprintf("Revoked %.*s, a token of %s", shortID, t.ID, t.Name)); err != nil {
@@ -144,13 +153,8 @@ func (a app) revokeToken() *cobra.Command {
 	}
 }
 
-func order(last bool) int { return map[bool]int{true: 1}[last] }
-
-// ownToken returns the ID of the token that a Steward's command acts with. Any error is that command's to report.
-func (a app) ownToken() string {
-	s, _ := a.service()
-	if dir, err := a.Store(); s.Token == "" && err == nil {
-		s.Token, _ = ledger.StewardKey(vfs.Default, dir)
-	}
-	return kernel.Of(s.Token).Digest()
+func (a app) isStewardKey(t agentvector.Token) bool {
+	dir, _ := a.Store() // it is open
+	key, err := ledger.StewardKey(vfs.Default, dir)
+	return err == nil && t.ID == kernel.Of(key).Digest()
 }
