@@ -22,6 +22,7 @@ var faults = []fault{
 	{name: "isolate-leader", inject: (*run).isolateLeader},
 	{name: "mute-leader", inject: func(r *run) { r.depose(func(n *node) { r.net.harm(silent, []*node{n}, r.members) }) }},
 	{name: "deafen-leader", inject: func(r *run) { r.depose(func(n *node) { r.net.harm(silent, r.members, []*node{n}) }) }},
+	{name: "deafen-follower", inject: (*run).deafenFollower},
 	{name: "cut-one-way", inject: (*run).cutOneWay},
 	{name: "lose-quorum", inject: (*run).loseQuorum},
 	{name: "clock-ahead", inject: func(r *run) { r.wrongClock(pick(r.rand, skews)) }, setsClock: true},
@@ -76,6 +77,21 @@ func (r *run) isolateLeader() {
 	})
 }
 
+// deafenFollower has a follower forward a call that is recorded, and never hear so. It must not say "not recorded".
+func (r *run) deafenFollower() {
+	r.await("an answer to be lost between nodes", func() bool {
+		r.net.heal()
+		r.whole()
+		leader, c := r.leader(), r.load.newProbe()
+		n := pick(r.rand, r.others(leader))
+		to := r.load.web(n.url(), refusalLimit)
+		r.load.try(to, r.load.newProbe()) // so that it has a connection to forward on
+		r.net.harm(silent, r.members, []*node{n})
+		return r.load.try(to, c)[0].fate != answered && r.load.try(r.load.web(leader.url(), refusalLimit), c)[0].decision.Duplicate
+	})
+	r.endure()
+}
+
 // cutOneWay first stops a follower from forwarding, and then the leader from reaching it.
 func (r *run) cutOneWay() {
 	leader := r.leader()
@@ -100,7 +116,7 @@ func (r *run) loseQuorum() {
 	defer client.close()
 	r.kill(r.others(survivor)...)
 	asked := make(chan outcome, 1)
-	r.load.Go(func() { asked <- r.load.probe(client) })
+	r.load.Go(func() { asked <- r.load.try(client, r.load.newProbe())[0] })
 	r.refuses(survivor)
 	if o := <-asked; o.fate == answered || o.took() > 2*refusalLimit {
 		r.fatalf("without a quorum, the Go client's call was %s after %s", o.fate, o.took())
@@ -113,7 +129,7 @@ func (r *run) refuses(n *node) {
 	r.await(n.String()+" to refuse at once", func() bool {
 		read := make(chan bool, 1)
 		r.load.Go(func() { read <- r.load.read(to, input{kind: readPool}) })
-		o := r.load.probe(to)
+		o := r.load.try(to, r.load.newProbe())[0]
 		if <-read {
 			r.fatalf("%s answered a read without a quorum", n)
 		} else if o.fate == answered || o.took() > refusalLimit {

@@ -97,7 +97,8 @@ func (r *run) forge(n *node) int64 {
 	page := func(context.Context, int64, int64) ([][]byte, error) { return [][]byte{record}, nil }
 	for batch, err := range ledger.Batches(r.ctx, page, head.Seq+1, head.Seq+1) {
 		r.must(err)
-		r.must(l.Append(batch))
+		_, err = l.Append(batch)
+		r.must(err)
 	}
 	r.must(l.Sync())
 	n.forked = true

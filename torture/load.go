@@ -90,9 +90,9 @@ func (l *load) try(t transport, calls ...*call) (outcomes []outcome) {
 	return outcomes
 }
 
-// probe makes one try with a new id.
-func (l *load) probe(t transport) outcome {
-	return l.try(t, &call{id: fmt.Sprint("probe-", l.probes.Add(1)), input: input{kind: draw, amount: 2}})[0]
+// newProbe is a call for a fault to make.
+func (l *load) newProbe() *call {
+	return &call{id: fmt.Sprint("probe-", l.probes.Add(1)), input: input{kind: draw, amount: 2}}
 }
 
 // read reports whether it was answered. One that was not has changed nothing.
