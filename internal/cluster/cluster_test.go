@@ -7,10 +7,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 	"github.com/hashicorp/raft"
 
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -143,6 +146,40 @@ func TestALeaderThatDiffersStopsAndNotTheOthers(t *testing.T) {
 	if a := g.submit(0, spend("next"))[0]; a.Event.Action.Seq != 3 || g.agree().Seq != 3 {
 		t.Errorf("the next Event is %d", a.Event.Action.Seq)
 	}
+}
+
+// With two nodes, both copies are needed, and the leader's is synced beside the follower's.
+func TestNothingIsAnsweredBeforeTheLeadersSync(t *testing.T) {
+	t.Parallel()
+	var held atomic.Pointer[string]
+	var gate sync.Mutex
+	opts := options()
+	opts.Ledger.FS = errorfs.Wrap(vfs.Default, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if dir := held.Load(); dir != nil && op.Kind == errorfs.OpFileSyncData && strings.HasPrefix(op.Path, *dir) {
+			gate.Lock()
+			defer gate.Unlock()
+		}
+		return nil
+	}))
+	g := newGroup(t, 2, opts)
+	leader := g.leader()
+	g.submit(leader, spend("first"))
+	follower, before := g.nodes[1-leader], g.agree()
+	last := must(g.nodes[leader].store.LastIndex())(t)
+
+	gate.Lock()
+	held.Store(new(g.nodes[leader].self.raftDir(g.dirs[leader])))
+	answered := make(chan error, 1)
+	go func() {
+		_, err := g.nodes[leader].Submit(t.Context(), []ledger.Request{spend("x")})
+		answered <- err
+	}()
+	eventually(t, "the follower has the entry", func() bool { return must(follower.store.LastIndex())(t) > last })
+	if time.Sleep(heartbeat / 2); g.nodes[leader].Ledger.Head() != before || follower.Ledger.Head() != before {
+		t.Error("it was committed with one durable copy of two")
+	}
+	gate.Unlock()
+	check(t, <-answered)
 }
 
 func TestAFailedLeaderGivesWayBeforeItIsClosed(t *testing.T) {
