@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 	"github.com/hashicorp/raft"
 
+	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -180,6 +182,40 @@ func TestNothingIsAnsweredBeforeTheLeadersSync(t *testing.T) {
 	}
 	gate.Unlock()
 	check(t, <-answered)
+}
+
+func TestCallersOfAFollowerEachGetTheirOwnAnswer(t *testing.T) {
+	t.Parallel()
+	g := newGroup(t, 3, options())
+	follower := g.nodes[(g.leader()+1)%3]
+	g.submit((g.leader()+1)%3, spend("first"))
+	var wg sync.WaitGroup
+	var fresh atomic.Int64
+	for caller := range 64 {
+		wg.Go(func() {
+			// Each id is raced for by two callers, in calls of several sizes.
+			var reqs []ledger.Request
+			for i := range 1 + caller/2*3 {
+				reqs = append(reqs, spend(fmt.Sprint(caller/2, "-", i)))
+				rand.Read(reqs[i].Call[:])
+			}
+			answers, err := follower.Submit(t.Context(), reqs)
+			for api.Passing(err) {
+				answers, err = follower.Submit(t.Context(), reqs)
+			}
+			for i, a := range answers {
+				if a.Refused != nil || a.Event.Action.ID != reqs[i].Action.ID {
+					t.Errorf("%s got %+v", reqs[i].Action.ID, a)
+				} else if !a.Duplicate {
+					fresh.Add(1)
+				}
+			}
+		})
+	}
+	wg.Wait()
+	if want := int64(32 + 3*31*32/2); fresh.Load() != want || g.agree().Seq != 2+want {
+		t.Errorf("%d answers were fresh, want %d", fresh.Load(), want)
+	}
 }
 
 func TestAFailedLeaderGivesWayBeforeItIsClosed(t *testing.T) {

@@ -105,7 +105,7 @@ func Start(dir string, opts Options) (*Node, error) {
 		return nil, errors.Join(err, n.release())
 	}
 	n.Relay, n.transport, n.server = n.route, newTransport(n), api.NewServer(n.peerRoutes())
-	n.view.Store(newView(n.ctx, "", 0, time.Now()))
+	n.view.Store(n.newView("", 0))
 	if err := n.startRaft(); err != nil {
 		return nil, errors.Join(err, n.transport.NetworkTransport.Close(), n.release())
 	}
@@ -145,8 +145,7 @@ func (n *Node) startRaft() error {
 	c.HeartbeatTimeout, c.ElectionTimeout, c.LeaderLeaseTimeout = heartbeat, heartbeat, heartbeat
 	// How soon an idle follower hears that the last batch was committed.
 	c.CommitTimeout = 25 * time.Millisecond
-	// It counts entries, and each may be a megabyte.
-	c.MaxAppendEntries = 16
+	c.MaxAppendEntries = maxEntries
 	// A snapshot costs one small write, so it is taken often.
 	c.SnapshotInterval, c.SnapshotThreshold, c.TrailingLogs = time.Second, n.opts.Keep, n.opts.Keep
 	c.NoSnapshotRestoreOnStart, c.ShutdownOnRemove = true, false

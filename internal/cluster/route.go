@@ -29,16 +29,19 @@ var (
 
 // view is who leads, as far as this node knows.
 type view struct {
-	leader raft.ServerAddress // empty for nobody
-	term   uint64             // set only if it is this node
-	since  time.Time
-	ctx    context.Context // ends with the view
-	end    func(error)
+	leader  raft.ServerAddress // empty for nobody
+	term    uint64             // set only if it is this node
+	since   time.Time
+	ctx     context.Context // ends with the view
+	end     func(error)
+	shuttle *shuttle
 }
 
-func newView(ctx context.Context, leader raft.ServerAddress, term uint64, since time.Time) *view {
-	v := &view{leader: leader, term: term, since: since}
-	v.ctx, v.end = context.WithCancelCause(ctx)
+func (n *Node) newView(leader raft.ServerAddress, term uint64) *view {
+	v := &view{leader: leader, term: term, since: time.Now()}
+	v.ctx, v.end = context.WithCancelCause(n.ctx)
+	v.shuttle = &shuttle{Client: n.peer(leader), ctx: v.ctx}
+	v.shuttle.Wait = answerWithin
 	return v
 }
 
@@ -54,7 +57,7 @@ func (n *Node) watch() {
 			term = r.CurrentTerm()
 		}
 		if leader != last.leader || term != last.term {
-			v := newView(n.ctx, leader, term, time.Now())
+			v := n.newView(leader, term)
 			n.view.Store(v)
 			last.end(errReplaced)
 			if n.opts.Log.Info("the leader changed", "leader", string(leader), "term", r.CurrentTerm()); term != 0 {
@@ -82,7 +85,7 @@ func (n *Node) route(caller context.Context, call api.Call) error {
 		if n.Ledger.Leading() {
 			err = call(ctx, n.Ledger)
 		} else if v.leader != "" && v.term == 0 {
-			err = n.forward(ctx, v, call)
+			err = v.forward(ctx, call)
 		}
 		switch {
 		case err == nil, caller.Err() != nil:
@@ -110,11 +113,11 @@ func (n *Node) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answ
 }
 
 // forward gives up on a leader that has been replaced, which may never answer.
-func (n *Node) forward(ctx context.Context, v *view, call api.Call) error {
+func (v *view) forward(ctx context.Context, call api.Call) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(v.ctx, func() { cancel(errReplaced) })()
-	return call(ctx, n.peer(v.leader))
+	return call(ctx, v.shuttle)
 }
 
 // Events reads what this node has. Only the leader can say that there is no more.

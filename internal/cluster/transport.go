@@ -7,6 +7,13 @@ import (
 	"github.com/hashicorp/raft"
 )
 
+const (
+	// maxEntries is as many as one message holds. Each may be a megabyte.
+	maxEntries = 16
+	// restFor is as long as a commit can be held up, if the resting follower is needed after all.
+	restFor = 10 * time.Millisecond
+)
+
 // transport mends what Raft's own does badly. It embeds the type and not the
 // interface, or Raft would not see that it can ask for pre-votes.
 type transport struct {
@@ -36,11 +43,20 @@ func (t *transport) AppendEntries(id raft.ServerID, target raft.ServerAddress, r
 	for {
 		err := t.NetworkTransport.AppendEntries(id, target, req, resp)
 		if err == nil && len(req.Entries) > 0 {
+			t.rest(req.Entries)
 			return t.node.store.synced() // see leaderLog
 		}
 		if err == nil || isHeartbeat || !pause(t.node.ctx, 100*time.Millisecond) || !t.node.replicatesTo(id, req.Term) {
 			return err
 		}
+	}
+}
+
+// rest holds back a follower whose answer came after a majority's. It then takes several
+// entries in one message and one sync, and leaves the processor and the disk to the others.
+func (t *transport) rest(sent []*raft.Log) {
+	if r := t.node.raft.Load(); r != nil && len(sent) < maxEntries && r.CommitIndex() >= sent[len(sent)-1].Index {
+		time.Sleep(restFor)
 	}
 }
 

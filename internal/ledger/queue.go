@@ -41,7 +41,7 @@ func (q *queue) enqueue(entries []*entry) (*group, error) {
 	for _, e := range entries {
 		a := &e.event.Action
 		size += a.Args.Size() + a.Found.Size() + a.Labels.Size() + 4*kernel.MaxName
-		steward = a.Principal.Has(kernel.Steward)
+		steward = steward || a.Principal.Has(kernel.Steward)
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
