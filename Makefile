@@ -17,7 +17,7 @@ lint:
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 
-# bench takes a quarter of an hour, and wants a machine that is otherwise idle. SUITES picks
+# bench takes ten minutes, and wants a machine that is otherwise idle. SUITES picks
 # among reduce, state, durable, scale, cluster and failover. cluster needs etcd, which
 # micromamba fetches if it is not on the PATH.
 ETCD = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentvector-bench/etcd
