@@ -180,6 +180,9 @@ func (k *Kernel) refresh(ctx context.Context) (*intake.Intake, error) {
 	if len(x.Entries) == 0 {
 		return nil, errors.New("the store has no policy")
 	}
+	if in := k.intake.Load(); in != nil && in.Policy == x.Entries[0].Value {
+		return in, nil
+	}
 	if err := ledger.CheckDomain(x.Entries[0].Value, domainlaws.All()); err != nil {
 		return nil, err
 	}

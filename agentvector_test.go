@@ -268,3 +268,18 @@ func TestAPolicyChangeReachesEveryProcess(t *testing.T) {
 		t.Errorf("after Close: %v", err)
 	}
 }
+
+func TestAnArgumentThatAnotherProcessDeclaredIsValidAtOnce(t *testing.T) {
+	dir := newStore(t, "domain: custom\ntools: {ping: {}}")
+	agent, steward := must(av.Open(t.Context(), dir)), must(av.Open(t.Context(), dir))
+	defer agent.Close()
+	defer steward.Close()
+	ping := av.Proposal{Actor: "a", Kind: "ping", Args: av.Args{"host": "x"}}
+	if _, err := agent.Propose(t.Context(), ping); !errors.Is(err, av.ErrInvalid) {
+		t.Fatalf("before it is declared: %v", err)
+	}
+	must(steward.ApplyPolicy(t.Context(), av.Policy{YAML: "domain: custom\ntools: {ping: {args: {host: name}}}"}))
+	if d, err := agent.Propose(t.Context(), ping); !d.Allowed() {
+		t.Errorf("got %s, %v", d.Code, err)
+	}
+}

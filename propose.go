@@ -104,6 +104,11 @@ func (k *Kernel) prepareOne(ctx context.Context, p *pending) {
 	}
 	prepared, err := k.prepare(in, ctx, intake.Proposal(p.proposal))
 	if err != nil {
+		// Another process may have applied a policy under which it is valid.
+		if now, _ := k.refresh(ctx); now != nil && now != in {
+			k.prepareOne(ctx, p)
+			return
+		}
 		p.err = cmp.Or(ctx.Err(), fmt.Errorf("%w: %w", ErrInvalid, err))
 		return
 	}

@@ -17,6 +17,8 @@ const extending = "../docs/extending.md"
 func outside(t *testing.T) (clone string, env []string) {
 	clone, err := filepath.Abs("..")
 	check(t, err)
+	// A workspace reads every module that go.mod lists, and a build fetches only those that it links.
+	run(t, "go", "-C", clone, "mod", "download")
 	env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GOPROXY=off", "GOSUMDB=off", "GOTOOLCHAIN=local"}
 	for _, name := range []string{"GOCACHE", "GOMODCACHE", "CGO_ENABLED"} {
 		env = append(env, name+"="+strings.TrimSpace(run(t, "go", "env", name)))
