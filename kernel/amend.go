@@ -60,13 +60,15 @@ func ownKind(name string) *amendment {
 		return &issueKind
 	case RevokeKind:
 		return &revokeKind
+	case EraseKind:
+		return &eraseKind
 	}
 	return nil
 }
 
 // reserved cannot ask ownKind: compile calls it, and the kinds refer to compile as they are initialised.
 func reserved(kind string) bool {
-	return slices.Contains([]string{InitKind, UpgradeKind, ApplyKind, IssueKind, RevokeKind}, kind)
+	return slices.Contains([]string{InitKind, UpgradeKind, ApplyKind, IssueKind, RevokeKind, EraseKind}, kind)
 }
 
 func initialise(h *Hearing) {

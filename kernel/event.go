@@ -13,13 +13,16 @@ import "errors"
 //	changes = [[key, value] or [key]...]
 //
 // and its hash is that of the header alone, so a body can be erased without
-// breaking the chain.
+// breaking the chain. The list [by, index] then stands in its place.
 type Event struct {
 	Action   Action
 	Verdicts []Verdict // never empty; the first is the decision
 	Changes  []Change
 	Previous Hash
 	Hash     Hash
+	// Erased is set if the body is gone. The Action then has only its Seq and
+	// Time, and the one Verdict only its Decision and Code.
+	Erased *Erasure
 }
 
 // Head is the end of a log. The zero Head is that of an empty one.
@@ -52,21 +55,13 @@ func Decide(s State, previous Hash, a Action) (State, Event, []byte) {
 func (e *Event) Seal() []byte {
 	parts := newWriter()
 	defer writers.Put(parts)
-	parts.listOf(3)
-	parts.action(&e.Action)
-	parts.listOf(len(e.Verdicts))
-	for _, v := range e.Verdicts {
-		parts.listOf(5)
-		parts.text(v.Law)
-		parts.text(v.Module)
-		parts.text(v.Decision.String())
-		parts.text(v.Code)
-		parts.value(v.Params)
-	}
-	parts.binary(e.Action.Salt[:])
+	parts.body(e)
 	split := parts.buf.Len()
 	parts.changes(e.Changes)
 	body, changes := hashOf(bodyPrefix, parts.buf.Bytes()[:split]), hashOf(changesPrefix, parts.buf.Bytes()[split:])
+	if e.Erased != nil {
+		body = e.Erased.body
+	}
 
 	w := newWriter()
 	w.listOf(3)
@@ -81,6 +76,27 @@ func (e *Event) Seal() []byte {
 	e.Hash = hashOf(headerPrefix, w.buf.Bytes()[1:])
 	w.buf.Write(parts.buf.Bytes())
 	return w.finishBytes()
+}
+
+func (w *writer) body(e *Event) {
+	if e.Erased != nil {
+		w.listOf(2)
+		w.int(e.Erased.By)
+		w.binary(append([]byte{}, e.Erased.Index...))
+		return
+	}
+	w.listOf(3)
+	w.action(&e.Action)
+	w.listOf(len(e.Verdicts))
+	for _, v := range e.Verdicts {
+		w.listOf(5)
+		w.text(v.Law)
+		w.text(v.Module)
+		w.text(v.Decision.String())
+		w.text(v.Code)
+		w.value(v.Params)
+	}
+	w.binary(e.Action.Salt[:])
 }
 
 func (w *writer) action(a *Action) {
@@ -131,15 +147,16 @@ func DecodeEvent(data []byte) (Event, error) {
 	r.binary(changes[:])
 	e.Hash = hashOf(headerPrefix, r.since(start))
 
-	start = r.rest
-	r.tuple(3)
-	r.action(&e.Action)
-	r.each(func() {
-		r.tuple(5)
-		e.Verdicts = append(e.Verdicts, Verdict{r.text(), r.text(), r.decision(), r.text(), r.value()})
-	})
-	r.binary(e.Action.Salt[:])
-	intact := body == hashOf(bodyPrefix, r.since(start))
+	intact := true
+	if _, n, _ := head(r.rest); n == 2 {
+		r.tuple(2)
+		e.Erased = &Erasure{r.next(IntType), r.take(r.next(binaryType)), body}
+		e.Verdicts = []Verdict{{Decision: decision, Code: code, Params: emptyMap}}
+	} else {
+		start = r.rest
+		r.body(&e)
+		intact = body == hashOf(bodyPrefix, r.since(start))
+	}
 
 	start = r.rest
 	r.each(func() { e.Changes = append(e.Changes, r.change()) })
@@ -152,6 +169,16 @@ func DecodeEvent(data []byte) (Event, error) {
 		return Event{}, ErrAltered
 	}
 	return e, nil
+}
+
+func (r *reader) body(e *Event) {
+	r.tuple(3)
+	r.action(&e.Action)
+	r.each(func() {
+		r.tuple(5)
+		e.Verdicts = append(e.Verdicts, Verdict{r.text(), r.text(), r.decision(), r.text(), r.value()})
+	})
+	r.binary(e.Action.Salt[:])
 }
 
 func (r *reader) decision() (d Decision) {

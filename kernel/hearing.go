@@ -21,10 +21,16 @@ type Case struct {
 	State  View
 
 	rules       *rules
-	law, module string                 // who has the floor
-	dockets     []interface{ clear() } // one for each type of Claim
+	law, module string      // who has the floor
+	dockets     []anyDocket // one for each type of Claim
 	verdicts    []Verdict
 	changes     []Change
+	trace       *Trace
+}
+
+type anyDocket interface {
+	clear()
+	filed([]Filed) []Filed
 }
 
 // docket holds the Claims of one type. Kept by type, they need no allocation.

@@ -45,7 +45,9 @@ func Reduce(s State, a Action) (Transition, *Rejection) {
 func (c *Case) reduce(s State, a *Action) (Transition, *Rejection) {
 	c.Action, c.Kind, c.State, c.rules = *a, nil, s.At(a.Time), s.rules
 	c.Action.Args, c.Action.Found = orEmpty(a.Args), orEmpty(a.Found)
-	c.module, c.changes = "", nil
+	if c.module, c.changes = "", nil; c.trace != nil {
+		c.State.traced = c
+	}
 	for _, d := range c.dockets {
 		d.clear()
 	}

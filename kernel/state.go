@@ -151,12 +151,13 @@ func DigestState(entries iter.Seq2[string, Value]) Hash {
 // View is State at a moment: entries that have expired by then are absent,
 // swept or not.
 type View struct {
-	state State
-	Now   int64
+	state  State
+	Now    int64
+	traced *Case
 }
 
 // At returns the View of s at a time.
-func (s State) At(now int64) View { return View{s, now} }
+func (s State) At(now int64) View { return View{state: s, Now: now} }
 
 // ViewOf returns the View of some entries of a State at a time. It is for reading
 // them, and so does not compile a policy that is among them.
@@ -171,6 +172,7 @@ func (v View) live(value Value) bool {
 
 // Get returns the entry at a key.
 func (v View) Get(key string) Value {
+	v.note(key)
 	if value := v.state.Get(key); value.Exists() && v.live(value) {
 		return value
 	}
@@ -181,7 +183,7 @@ func (v View) Get(key string) Value {
 func (v View) Scan(prefix string) iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		for key, value := range v.state.Scan(prefix) {
-			if v.live(value) && !yield(key, value) {
+			if v.note(key); v.live(value) && !yield(key, value) {
 				return
 			}
 		}

@@ -1,0 +1,40 @@
+package kernel
+
+// Trace is what went into a decision.
+type Trace struct {
+	Claims []Filed
+	// Reads are in order, and repeat.
+	Reads []Read
+}
+
+// Filed is a Claim, and the module that filed it.
+type Filed struct {
+	Module string
+	Claim  Claim
+}
+
+// Read is a key of State that a Law or a Domain Law's module looked at, whether or not it was there.
+type Read struct{ Law, Key string }
+
+// TraceOf decides an Action as Reduce does, for what went into the decision.
+func TraceOf(s State, a Action) Trace {
+	c := &Case{trace: new(Trace)}
+	c.reduce(s, &a)
+	for _, d := range c.dockets {
+		c.trace.Claims = d.filed(c.trace.Claims)
+	}
+	return *c.trace
+}
+
+func (d *docket[T]) filed(all []Filed) []Filed {
+	for i, claim := range d.claims {
+		all = append(all, Filed{d.modules[i], claim})
+	}
+	return all
+}
+
+func (v View) note(key string) {
+	if c := v.traced; c != nil {
+		c.trace.Reads = append(c.trace.Reads, Read{c.law, key})
+	}
+}
