@@ -65,8 +65,10 @@ type Erasure struct {
 // Erasable reports whether the Event may lose its body. One that writes the kernel's own
 // State may not: nothing would show that a policy or a credential was lawfully set.
 func (e *Event) Erasable() bool {
-	return !slices.ContainsFunc(e.Changes, func(c Change) bool { return c.Value.Exists() && strings.HasPrefix(c.Key, self+"/") }) &&
-		(e.Decision() != Allow || !reserved(e.Action.Kind))
+	own := func(c Change) bool {
+		return c.Key == PolicyKey || c.Value.Exists() && strings.HasPrefix(c.Key, self+"/")
+	}
+	return !slices.ContainsFunc(e.Changes, own) && (e.Decision() != Allow || !reserved(e.Action.Kind))
 }
 
 // Erases returns the ranges that the Event orders to be erased, if it does.
