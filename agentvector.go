@@ -93,11 +93,13 @@ func options() ledger.Options { return ledger.Options{Domains: domainlaws.All(),
 
 // Init makes a store in dir, which must be new or empty, and leaves the Steward's key in it.
 func Init(dir string, policy Policy) error {
-	resolved, err := policy.resolve(dir, "")
+	opts := options()
+	resolved, places, err := policy.resolve(dir, "")
 	if err != nil {
 		return err
 	}
-	l, err := ledger.Create(dir, resolved, options())
+	opts.Places = places
+	l, err := ledger.Create(dir, resolved, opts)
 	if errors.Is(err, ledger.ErrLocked) {
 		return fmt.Errorf("%w at %s", ErrExists, dir)
 	} else if err != nil {
@@ -124,7 +126,7 @@ func Open(ctx context.Context, dir string) (*Kernel, error) {
 // the same proposals at the same times give the same hashes. It honours a
 // Proposal's At and Principal. A nil clock is the machine's.
 func InMemory(policy Policy, clock *Clock) (*Kernel, error) {
-	resolved, err := policy.resolve("", "")
+	resolved, _, err := policy.resolve("", "")
 	if err != nil {
 		return nil, err
 	}

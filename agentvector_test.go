@@ -16,7 +16,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	av "github.com/agentvector/agentvector"
-	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/replay"
 )
 
@@ -96,7 +95,7 @@ func TestDoRecordsAReceiptHoweverTheEffectEnds(t *testing.T) {
 		_, _ = k.Do(t.Context(), call("", 100), func(context.Context, *av.Permit) error { panic(broke) })
 	}()
 	var got []string
-	for e, err := range must(replay.Store(t.Context(), dir)).Events() {
+	for e, err := range must(replay.Store(t.Context(), dir)).Events(t.Context(), 1, 1000) {
 		if check(t, err); e.Action.Kind == "receipt" {
 			got = append(got, e.Action.Args.String())
 		}
@@ -235,7 +234,7 @@ func TestCallersShareOneBudgetWhoeverHoldsTheStore(t *testing.T) {
 				})
 			}
 			wg.Wait()
-			head := must(replay.Verify(must(replay.Store(t.Context(), dir)), domainlaws.All()...))
+			head := must(must(replay.Store(t.Context(), dir)).Verify(t.Context())).Head
 			if proposals := int64(2 * (64 + 63)); ran.Load() != 994 || head.Seq != 1+proposals+994/7 {
 				t.Errorf("%d tokens ran, in %d Events", ran.Load(), head.Seq)
 			}

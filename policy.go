@@ -28,13 +28,13 @@ type Policy struct {
 // Validate returns the Policy's resolved workspace, or what is wrong with it,
 // each fault with its line.
 func (p Policy) Validate() (workspace string, err error) {
-	resolved, err := p.resolve("", "")
+	resolved, _, err := p.resolve("", "")
 	return resolved.Get("workspace").Text(), err
 }
 
 // Show returns the Policy as YAML, with its defaults filled in and its paths resolved.
 func (p Policy) Show() (string, error) {
-	resolved, err := p.resolve("", "")
+	resolved, _, err := p.resolve("", "")
 	if err != nil {
 		return "", err
 	}
@@ -46,7 +46,7 @@ func show(resolved kernel.Value) (string, error) {
 	return string(text), err
 }
 
-func (p Policy) resolve(store, workspace string) (kernel.Value, error) {
+func (p Policy) resolve(store, workspace string) (resolved, places kernel.Value, err error) {
 	src := policy.Source{File: p.File, Workspace: p.Workspace, Fallback: workspace, Store: store}
 	// Nobody means to hand over the whole home or disk by standing in it.
 	if here, err := os.Getwd(); err == nil && workspace == "" && here != "/" && here != paths.Home() {
@@ -56,14 +56,13 @@ func (p Policy) resolve(store, workspace string) (kernel.Value, error) {
 	case p.File == "":
 		src.Text = []byte(cmp.Or(p.YAML, "domain: vigil"))
 	case p.YAML != "":
-		return kernel.Value{}, errors.New("a Policy has a File or YAML, not both")
+		return resolved, places, errors.New("a Policy has a File or YAML, not both")
 	default:
-		var err error
 		if src.Text, err = policy.ReadFile(p.File); err != nil {
-			return kernel.Value{}, err
+			return resolved, places, err
 		}
 	}
-	return policy.Load(src)
+	return policy.Resolve(src)
 }
 
 // Policy returns the policy in force as YAML, defaults included.
@@ -93,10 +92,10 @@ func (k *Kernel) ApplyPolicy(ctx context.Context, p Policy) (Decision, error) {
 		dir = x.Store
 	}
 	return k.amend(ctx, func(actor string) (intake.Prepared, error) {
-		resolved, err := p.resolve(dir, in.Policy.Get("workspace").Text())
+		resolved, places, err := p.resolve(dir, in.Policy.Get("workspace").Text())
 		if err != nil {
 			return intake.Prepared{}, fmt.Errorf("the policy in force is unchanged:\n%w", err)
 		}
-		return intake.Amendment(actor, resolved), nil
+		return intake.Amendment(actor, resolved, places), nil
 	})
 }

@@ -27,12 +27,20 @@ type Entry struct {
 	Args   kernel.Value `json:"args"`
 	Found  kernel.Value `json:"found"`
 	Labels kernel.Value `json:"labels"`
+	// ErasedBy is the Event that had this one's body erased. Only its seq, time, decision, code and hash are then left.
+	ErasedBy int64 `json:"erased_by,omitzero"`
 }
 
 // EntryOf describes an Event, such as package replay yields.
 func EntryOf(e kernel.Event) Entry {
 	a := &e.Action
-	return Entry{decisionOf(&e), time.UnixMilli(a.Time).UTC(), a.Actor, a.Principal, a.Kind, a.Args, a.Found, a.Labels}
+	entry := Entry{decisionOf(&e), time.UnixMilli(a.Time).UTC(), a.Actor, a.Principal, a.Kind, a.Args, a.Found, a.Labels, 0}
+	if e.Erased != nil {
+		entry.ErasedBy, entry.Reason = e.Erased.By, fmt.Sprintf("erased by Event %d", e.Erased.By)
+		entry.Verdicts, entry.Approval, entry.Notify = nil, "", false
+		entry.Args, entry.Found, entry.Labels = kernel.Map(), kernel.Map(), kernel.Map()
+	}
+	return entry
 }
 
 // Approval is an escalated action that waits for a Steward.
@@ -61,7 +69,10 @@ func (k *Kernel) Approvals(ctx context.Context) ([]Approval, error) {
 			return nil, err
 		}
 		e := asked[0]
-		a := Approval{e.Approval, e.Actor, e.Kind, e.Args, e.Found, nil, e.Time, time.UnixMilli(open.Expires).UTC()}
+		a := Approval{fmt.Sprint(open.Seq), e.Actor, e.Kind, e.Args, e.Found, nil, e.Time, time.UnixMilli(open.Expires).UTC()}
+		if e.ErasedBy != 0 {
+			a.Reasons = []string{"what it asks for was " + e.Reason + ", so reject it"}
+		}
 		wait, _ := laws.Wait(e.Verdicts)
 		for _, v := range e.Verdicts {
 			if v.Decision == Escalate && v != wait {
@@ -132,12 +143,11 @@ func (k *Kernel) entries(ctx context.Context, from, to int64) (all []Entry, err 
 		if len(page) == 0 {
 			return nil, fmt.Errorf("the store is damaged: Event %d is missing; run avreplay verify", from)
 		}
-		for _, record := range page {
-			e, err := kernel.DecodeEvent(record)
+		for e, err := range page.Events() {
 			if err != nil {
 				return nil, fmt.Errorf("the store is damaged at Event %d: %w; run avreplay verify", from, err)
 			}
-			all, from = append(all, EntryOf(e)), from+1
+			all, from = append(all, EntryOf(*e)), from+1
 		}
 	}
 	return all, nil

@@ -15,7 +15,6 @@ import (
 	"github.com/cockroachdb/pebble/v2"
 
 	"github.com/agentvector/agentvector"
-	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/replay"
 )
 
@@ -82,10 +81,8 @@ func durable(scratch string) {
 			check(k.Close())
 			// A fast run that is wrong does not count.
 			stored := must(replay.Store(ctx, dir))
-			must(replay.Verify(stored, domainlaws.All()...))
-			for record := range stored.Records {
-				size = len(record)
-			}
+			defer stored.Close()
+			size = len(must(stored.Event(ctx, must(stored.Verify(ctx)).Head.Seq)).Seal())
 			return perSecond
 		}
 	}

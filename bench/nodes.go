@@ -16,7 +16,6 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/replay"
 )
@@ -96,8 +95,9 @@ func (f *fleet) verify(answered int64) {
 	for i, n := range f.nodes {
 		stored := must(replay.Store(ctx, n.Store))
 		if i == 0 {
-			head = must(replay.Verify(stored, domainlaws.All()...))
+			head = must(stored.Verify(ctx)).Head
 		}
+		check(stored.Close())
 		if stored.Head != head || head.Seq < answered {
 			log.Panicf("%s ends at Event %d, the first node at %d, and %d were answered", n.Store, stored.Head.Seq, head.Seq, answered)
 		}
@@ -106,13 +106,9 @@ func (f *fleet) verify(answered int64) {
 
 // eventSize returns the bytes of one Event.
 func (f *fleet) eventSize(seq int64) int {
-	for record, err := range must(replay.Store(ctx, f.nodes[0].Store)).Records {
-		if check(err); seq == 1 {
-			return len(record)
-		}
-		seq--
-	}
-	panic("there is no such Event")
+	stored := must(replay.Store(ctx, f.nodes[0].Store))
+	defer stored.Close()
+	return len(must(stored.Event(ctx, seq)).Seal())
 }
 
 func stop(processes []*exec.Cmd) {

@@ -1,9 +1,9 @@
-// Package examples holds the files that av demo plays, one folder for each Domain Law.
+// Package examples holds the files that av demo plays, and the incident that the docs walk through.
 package examples
 
 import "embed"
 
-// Files holds each example's policy.yaml and actions.jsonl, and its cases.yaml if it has one.
+// Files holds each example's policies, cases and proposals. One with an actions.jsonl is a demo.
 //
-//go:embed */policy.yaml */actions.jsonl */cases.yaml
+//go:embed */*.yaml */*.jsonl
 var Files embed.FS

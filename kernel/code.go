@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -47,6 +48,9 @@ func Phrase(name, words string) string {
 	phrases[name] = words
 	return name
 }
+
+// PhraseOf returns the words for a permanent name, or else the name.
+func PhraseOf(name string) string { return cmp.Or(phrases[name], name) }
 
 // Codes returns every declared Code, ordered by name.
 func Codes() []*Code { return slices.Clone(codes) }
@@ -115,8 +119,8 @@ func (v Verdict) Reason() string {
 			return formatTyped(value.Int(), v.Params.Get("type").Text())
 		case style == "amount":
 			return FormatAmount(value.Int(), v.Params.Get("meter").Text())
-		case style == "phrase" && phrases[value.Text()] != "":
-			return phrases[value.Text()]
+		case style == "phrase" && value.Type() == StringType:
+			return PhraseOf(value.Text())
 		case value.Type() == StringType:
 			return value.Text()
 		default:

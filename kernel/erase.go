@@ -62,13 +62,15 @@ type Erasure struct {
 	body  Hash
 }
 
-// Erasable reports whether the Event may lose its body. One that writes the kernel's own
-// State may not: nothing would show that a policy or a credential was lawfully set.
-func (e *Event) Erasable() bool {
-	own := func(c Change) bool {
-		return c.Key == PolicyKey || c.Value.Exists() && strings.HasPrefix(c.Key, self+"/")
-	}
-	return !slices.ContainsFunc(e.Changes, own) && (e.Decision() != Allow || !reserved(e.Action.Kind))
+// Erasable reports whether a ledger erases the Event when it is told to. It never erases
+// what set a policy or a credential, since nothing would then show that to be lawful.
+func (e *Event) Erasable() bool { return e.Decision() != Allow || !reserved(e.Action.Kind) }
+
+// MayStandErased reports whether the Event's changes leave the kernel's own State alone, but for sweeping it.
+func (e *Event) MayStandErased(expired func(key string) bool) bool {
+	return !slices.ContainsFunc(e.Changes, func(c Change) bool {
+		return strings.HasPrefix(c.Key, self+"/") && (c.Value.Exists() || !expired(c.Key))
+	})
 }
 
 // Erases returns the ranges that the Event orders to be erased, if it does.

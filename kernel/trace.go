@@ -16,14 +16,14 @@ type Filed struct {
 // Read is a key of State that a Law or a Domain Law's module looked at, whether or not it was there.
 type Read struct{ Law, Key string }
 
-// TraceOf decides an Action as Reduce does, for what went into the decision.
-func TraceOf(s State, a Action) Trace {
+// Traced is Reduce, and also returns what went into the decision.
+func Traced(s State, a Action) (Transition, *Rejection, Trace) {
 	c := &Case{trace: new(Trace)}
-	c.reduce(s, &a)
+	t, rejection := c.reduce(s, &a)
 	for _, d := range c.dockets {
 		c.trace.Claims = d.filed(c.trace.Claims)
 	}
-	return *c.trace
+	return t, rejection, *c.trace
 }
 
 func (d *docket[T]) filed(all []Filed) []Filed {

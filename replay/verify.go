@@ -1,107 +1,193 @@
 package replay
 
 import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// ErrNoDomain comes from Verify, for a log whose chain is whole but whose Domain
-// Law is not among those given. It is no sign of tampering.
-var ErrNoDomain = ledger.ErrNoDomain
+// maxOrders is how many orders to erase are remembered. One that is forgotten is read again.
+const maxOrders = 256
 
-// The kinds of Fault.
-const (
-	Altered       = "altered_event"
-	BrokenChain   = "broken_chain"
-	MissingTail   = "missing_tail"
-	NotReproduced = "not_reproduced"
-	AlteredState  = "altered_state"
-	// RulesAmended is no sign of tampering: the chain holds, and the Event was
-	// decided under another revision of the rules.
-	RulesAmended = "rules_amended"
-)
-
-// Fault is the first thing that is wrong with a log.
-type Fault struct {
-	Seq     int64  `json:"seq"`
-	Kind    string `json:"kind"`
-	Problem string `json:"problem"`
+// Verified is how far Verify got.
+type Verified struct {
+	// Head is the last Event whose place in the chain is good.
+	Head kernel.Head
+	// Erased counts the Events that could not be decided again, because a Steward had them erased.
+	Erased int64
+	// Anchored is the latest Event that a Checkpoint vouches for, or 0.
+	Anchored int64
 }
 
-func faultf(seq int64, kind, format string, args ...any) *Fault {
-	return &Fault{seq, kind, fmt.Sprintf(format, args...)}
+// Verify decides every Event again, and checks that each comes out the same to the
+// byte, that every stored State is what the Events add up to, and that the log is
+// the one of which the Checkpoints were made. The error is a *Fault if the log is to blame.
+func (l *Log) Verify(ctx context.Context, checkpoints ...Checkpoint) (Verified, error) {
+	checkpoints = slices.SortedFunc(slices.Values(checkpoints), func(a, b Checkpoint) int { return cmp.Compare(a.Head.Seq, b.Head.Seq) })
+	for {
+		v := &verifier{Log: l, checkpoints: checkpoints, orders: map[int64][]kernel.Range{}}
+		if err := v.run(ctx); !errors.Is(err, errOvertaken) {
+			return v.found, err
+		}
+	}
 }
 
-func (f *Fault) Error() string { return fmt.Sprintf("Event %d: %s (%s)", f.Seq, f.Problem, f.Kind) }
+var errOvertaken = errors.New("Events were erased while the log was being read; try again")
 
-// Verify decides every Event of a log again under the given Domain Laws, and
-// checks that each comes out the same to the byte and that the stored State is
-// what they add up to. It returns the last Event whose place in the chain is
-// good. The error is a *Fault if the log is to blame.
-func Verify(log Log, domains ...*kernel.Domain) (kernel.Head, error) {
-	var (
-		head    kernel.Head
-		amended *Fault
-		lacking error
-		ours    = int64(kernel.Revision) // the revision that this program has
-		state   = kernel.NewState(domains...)
-	)
-	for e, err := range log.Events() {
+type verifier struct {
+	*Log
+	*replayer
+	found        Verified
+	checkpoints  []Checkpoint // those still ahead
+	marks        []storedMark // likewise, the nearest last
+	orders       map[int64][]kernel.Range
+	anchoredHead kernel.Head
+}
+
+type storedMark struct {
+	seq    int64
+	digest [sha256.Size]byte
+}
+
+func (v *verifier) run(ctx context.Context) (err error) {
+	if v.replayer, err = v.replayAfter(ctx, v.Base.Seq); err != nil {
+		return err
+	}
+	v.found.Head = v.Base
+	if len(v.checkpoints) > 0 && v.checkpoints[0].Head.Seq < v.Base.Seq {
+		return fmt.Errorf("the checkpoint is of Event %d, and this bundle begins at Event %d; use a later checkpoint, or a bundle that reaches back to it",
+			v.checkpoints[0].Head.Seq, v.Base.Seq+1)
+	}
+	// A fault in State, or a difference that is no tampering, waits until the Events are known to have none.
+	stateFault := v.listMarks(ctx)
+	var amended error
+	if err := v.anchor(); err != nil {
+		return err
+	}
+	for e, err := range v.after(ctx, v.Base, v.Head.Seq) {
+		if err == nil && e.Erased != nil {
+			err = v.checkErasure(ctx, e)
+		}
 		if err != nil {
-			return head, err
+			return err
 		}
-		seq := e.Action.Seq
-		if seq == 1 && e.Action.Kind == kernel.InitKind {
-			policy := e.Action.Args.Get("policy")
-			lacking, ours = ledger.CheckDomain(policy, domains), kernel.RevisionOf(policy, domains)
-		}
-		if lacking != nil { // the chain can still be checked
-			head = e.Head()
-			continue
-		}
-		next, again, _ := kernel.Decide(state, e.Previous, e.Action)
-		if again.Hash != e.Hash {
-			rules := rulesOf(state, e)
-			if revision := rules.Get("revision"); !revision.Exists() || revision.Int() == ours {
-				return head, faultf(seq, NotReproduced, "%s", difference(e, again))
+		before := v.state
+		if difference := v.step(e, kernel.Reduce); difference != "" {
+			f := v.blame(before, e, difference)
+			if f.Kind != RulesAmended {
+				return f
 			}
-			if amended == nil {
-				amended = faultf(seq, RulesAmended, "%s; it was decided under revision %s of the rules, which release %s reproduces",
-					difference(e, again), rules.Get("revision"), rules.Get("release").Text())
-			}
-			if next, err = state.Apply(e.Changes); err != nil {
-				return head, amended
-			}
+			amended = cmp.Or(amended, error(f))
 		}
-		state, head = next, e.Head()
+		if v.found.Head = e.Head(); e.Erased != nil {
+			v.found.Erased++
+		}
+		if err := v.anchor(); err != nil {
+			return err
+		}
+		if err := v.checkMark(); stateFault == nil {
+			stateFault = err
+		}
+	}
+	switch last := v.found.Head.Seq; {
+	case last == 0:
+		return faultf(1, MissingTail, "the log is empty")
+	case len(v.checkpoints) > 0:
+		return faultf(last+1, MissingTail, "the log ends before it, and a checkpoint shows that it reached Event %d", v.checkpoints[0].Head.Seq)
+	case stateFault != nil:
+		return stateFault
+	case v.trail.Mark().Digest() != v.State:
+		return faultf(last, AlteredState, "the stored State is not what the Events add up to")
+	case amended == nil && v.unable != nil:
+		return fmt.Errorf("the chain is whole, but its Events were not decided again: %w", v.unable)
+	}
+	return amended
+}
+
+// listMarks notes the marks that explain and state would start from.
+func (v *verifier) listMarks(ctx context.Context) error {
+	for upTo := v.Head.Seq; upTo > v.Base.Seq; {
+		data, err := v.source.Mark(ctx, upTo)
+		if err != nil || len(data) == 0 {
+			return markFault(upTo, err)
+		}
+		if len(data) < history.HeadSize || history.HeadOf(data).Seq > upTo {
+			return markFault(upTo, history.ErrDamaged)
+		}
+		seq := history.HeadOf(data).Seq
+		if upTo = seq - 1; seq > v.Base.Seq {
+			v.marks = append(v.marks, storedMark{seq, sha256.Sum256(data)})
+		}
+	}
+	return nil
+}
+
+func (v *verifier) checkMark() error {
+	n := len(v.marks) - 1
+	if n < 0 || v.marks[n].seq != v.trail.Head.Seq {
+		return nil
+	}
+	stored := v.marks[n]
+	if v.marks = v.marks[:n]; sha256.Sum256(v.trail.Mark().Encode()) != stored.digest {
+		return faultf(stored.seq, AlteredState, "the mark of State that is kept after it is not what the Events add up to")
+	}
+	return nil
+}
+
+// anchor holds the log so far to the checkpoints that were made at this point.
+func (v *verifier) anchor() error {
+	for head := v.trail.Head; len(v.checkpoints) > 0 && v.checkpoints[0].Head.Seq == head.Seq; v.checkpoints = v.checkpoints[1:] {
+		switch c := v.checkpoints[0]; {
+		case c.Head != head:
+			v.found.Head = kernel.Head{}
+			if v.found.Anchored > 0 {
+				v.found.Head = v.anchoredHead
+			}
+			return faultf(head.Seq, Rewritten, "it is not the Event that the checkpoint names: this is another log, or it was rewritten somewhere from Event %d to here", v.found.Anchored+1)
+		case c.State != v.trail.Mark().Digest():
+			return faultf(head.Seq, AlteredState, "State after it is not the State that the checkpoint names")
+		}
+		v.found.Anchored, v.anchoredHead = head.Seq, head
+	}
+	return nil
+}
+
+// checkErasure is SPEC 6.6. The order is read ahead of its turn, and is checked like any Event when that comes.
+func (v *verifier) checkErasure(ctx context.Context, e *kernel.Event) error {
+	seq, by := e.Action.Seq, e.Erased.By
+	if by > v.Head.Seq {
+		if moved, err := v.refresh(ctx); err != nil || moved && by <= v.Head.Seq {
+			return cmp.Or(err, errOvertaken)
+		}
+		if v.Damage != nil {
+			return nil // which is the fault to name
+		}
+	}
+	ranges, known := v.orders[by]
+	if !known && seq < by && by <= v.Head.Seq {
+		order, err := v.Event(ctx, by)
+		if _, blamed := errors.AsType[*Fault](err); blamed {
+			return nil // the chain will come to it
+		} else if err != nil {
+			return err
+		}
+		if len(v.orders) == maxOrders {
+			clear(v.orders)
+		}
+		ranges = order.Erases()
+		v.orders[by] = ranges
 	}
 	switch {
-	case head.Seq == 0:
-		return head, faultf(1, MissingTail, "the log is empty")
-	case lacking != nil:
-		return head, fmt.Errorf("the chain is whole, but no Event was decided again: %w", lacking)
-	case kernel.DigestState(state.Scan("")) != log.State:
-		return head, faultf(head.Seq, AlteredState, "the stored State is not what the Events add up to")
-	case amended != nil:
-		return head, amended
+	case by <= seq || !kernel.Lists(ranges, seq):
+		return faultf(seq, UnlawfulErasure, "its body is gone, and Event %d, which it names, is no Steward's order to erase it", by)
+	case !e.MayStandErased(func(key string) bool { return history.Expired(v.trail.Get(key).Value, e.Action.Time) }):
+		return faultf(seq, UnlawfulErasure, "its body is gone, and it changes the policy or a credential, which no erased Event may")
 	}
-	return head, nil
-}
-
-// rulesOf returns the release and revision that decided an Event.
-func rulesOf(before kernel.State, e kernel.Event) kernel.Value {
-	if e.Action.Seq == 1 {
-		return e.Action.Args
-	}
-	return before.Get(kernel.RulesKey)
-}
-
-func difference(recorded, again kernel.Event) string {
-	was, now := recorded.Verdicts[0], again.Verdicts[0]
-	if was.Decision == now.Decision && was.Code == now.Code {
-		return "the reducer gives the recorded decision, but other Verdicts or State changes"
-	}
-	return fmt.Sprintf("it records %s (%s), but the reducer gives %s (%s)", was.Decision, was.Code, now.Decision, now.Code)
+	return nil
 }

@@ -53,8 +53,8 @@ func (r *run) check(finished bool) {
 
 // checkReplicas replays every store that was not forked on purpose, and returns the longest log.
 func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
-	logs := map[*node]replay.Log{}
-	var longest replay.Log
+	logs := map[*node]*replay.Log{}
+	longest := new(replay.Log)
 	for _, n := range r.nodes {
 		if n.said("DATA RACE")+n.said("panic") > 0 { // which a later kill would hide
 			r.failf("errors", "%s has logged a panic or a data race", n)
@@ -64,7 +64,8 @@ func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
 		}
 		log, err := replay.Store(r.ctx, n.Store)
 		if err == nil {
-			_, err = verify(log, r.upgrades)
+			defer log.Close()
+			_, err = r.verify(log, r.upgrades)
 		}
 		if err != nil {
 			r.failf("replay", "%s: %v", n, err)
@@ -75,9 +76,9 @@ func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
 	if longest.Head.Seq == 0 {
 		r.fatalf("no replica has a log")
 	}
-	for e, err := range longest.Events() {
+	for e, err := range longest.Events(r.ctx, 1, longest.Head.Seq) {
 		r.must(err)
-		events = append(events, e)
+		events = append(events, *e)
 	}
 	for n, log := range logs {
 		if log.Head != events[log.Head.Seq-1].Head() || finished && slices.Contains(r.members, n) && log.Head != longest.Head {
@@ -88,7 +89,7 @@ func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
 	var replayed []int64
 	for upgrades := range r.upgrades + 1 {
 		replayed = append(replayed, revision(upgrades))
-		if amended, err := verify(longest, upgrades); err != nil {
+		if amended, err := r.verify(longest, upgrades); err != nil {
 			r.failf("replay", "under revision %d: %v", revision(upgrades), err)
 		} else if finished && r.upgrades > 0 && !amended {
 			r.failf("coverage", "revision %d reproduces the whole log, so no upgrade changed a Verdict", revision(upgrades))
@@ -102,8 +103,9 @@ func (r *run) checkReplicas(finished bool) (events []kernel.Event) {
 	return events
 }
 
-func verify(log replay.Log, upgrades int) (amended bool, err error) {
-	_, err = replay.Verify(log, rules(upgrades)...)
+func (r *run) verify(log *replay.Log, upgrades int) (amended bool, err error) {
+	log.Domains = rules(upgrades)
+	_, err = log.Verify(r.ctx)
 	if f, ok := errors.AsType[*replay.Fault](err); ok && f.Kind == replay.RulesAmended {
 		return true, nil
 	}

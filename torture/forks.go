@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"path/filepath"
 	"time"
@@ -94,12 +93,8 @@ func (r *run) forge(n *node) int64 {
 		ID: "forged", Actor: "forger", Kind: draw, Args: kernel.Map("amount", 2), Seq: head.Seq + 1, Time: head.Time,
 		Principal: kernel.Principal{Name: "forger", Roles: []string{kernel.Agent}},
 	})
-	page := func(context.Context, int64, int64) ([][]byte, error) { return [][]byte{record}, nil }
-	for batch, err := range ledger.Batches(r.ctx, page, head.Seq+1, head.Seq+1) {
-		r.must(err)
-		_, err = l.Append(batch)
-		r.must(err)
-	}
+	_, err = l.Append(ledger.Batch(nil).With(record))
+	r.must(err)
 	r.must(l.Sync())
 	n.forked = true
 	return head.Seq + 1

@@ -19,7 +19,9 @@ import (
 type Backend interface {
 	Submit(context.Context, []ledger.Request) ([]ledger.Answer, error)
 	Read(ctx context.Context, prefixes []string) (ledger.Excerpt, error)
-	Events(ctx context.Context, from, to int64) ([][]byte, error)
+	Events(ctx context.Context, from, to int64) (ledger.Batch, error)
+	// Unpurged names the replicas whose files may still hold what was erased up to an Event.
+	Unpurged(ctx context.Context, seq int64) ([]string, error)
 	Close() error
 }
 
@@ -27,6 +29,8 @@ type Backend interface {
 type Replica interface {
 	Backend
 	Summary(context.Context) (ledger.Summary, error)
+	Mark(ctx context.Context, upTo int64) ([]byte, error)
+	Followers(ctx context.Context, seq int64) ([]int64, error)
 	// Failed is closed when it can serve no longer, and Err says why.
 	Failed() <-chan struct{}
 	Err() error
@@ -41,11 +45,14 @@ var NewKernel func(Backend, Prepare) any
 
 // The calls, each a POST of JSON. They are no part of the public interface.
 const (
-	SubmitPath  = "/ledger/submit"
-	ReadPath    = "/ledger/read"
-	EventsPath  = "/ledger/events"
-	summaryPath = "/ledger/summary"
-	// DialPrefix goes before the first three where a token is needed.
+	SubmitPath    = "/ledger/submit"
+	ReadPath      = "/ledger/read"
+	EventsPath    = "/ledger/events"
+	UnpurgedPath  = "/ledger/unpurged"
+	summaryPath   = "/ledger/summary"
+	markPath      = "/ledger/mark"
+	followersPath = "/ledger/followers"
+	// DialPrefix goes before the first four where a token is needed.
 	DialPrefix = "/dial"
 )
 
@@ -86,6 +93,11 @@ type answer struct {
 	Duplicate bool
 	Refused   *Failure `json:",omitzero"`
 }
+
+// raw is an answer that is sent as it is, and not as JSON.
+type raw []byte
+
+const rawType = "application/vnd.agentvector"
 
 type span struct{ From, To int64 }
 

@@ -7,7 +7,6 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"time"
@@ -79,8 +78,11 @@ func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, 
 	resp, err := c.Transport.RoundTrip(req)
 	if err == nil {
 		defer resp.Body.Close()
-		body, err = io.ReadAll(resp.Body)
+		read := bytes.NewBuffer(make([]byte, 0, min(max(resp.ContentLength, 0), maxBody)+bytes.MinRead))
+		_, err = read.ReadFrom(resp.Body)
+		body = read.Bytes()
 	}
+	data, isRaw := out.(*raw)
 	switch f := new(Failure); {
 	case err != nil && ctx.Err() != nil:
 		return unanswered{context.Cause(ctx)}
@@ -90,7 +92,10 @@ func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, 
 		return fmt.Errorf("%w: %w: %w", ledger.ErrUnavailable, ErrGone, err)
 	case err != nil:
 		return unanswered{fmt.Errorf("%w: %w", ErrGone, err)}
-	case resp.StatusCode == http.StatusOK && json.Unmarshal(body, out) == nil:
+	case resp.StatusCode == http.StatusOK && isRaw && resp.Header.Get("Content-Type") == rawType:
+		*data = body
+		return nil
+	case resp.StatusCode == http.StatusOK && !isRaw && json.Unmarshal(body, out) == nil:
 		return nil
 	case resp.StatusCode == http.StatusNotFound, resp.StatusCode == http.StatusBadRequest && !bytes.HasPrefix(body, []byte("{")):
 		return fmt.Errorf("%w: %w: it answered %s", ledger.ErrUnavailable, ErrStranger, resp.Status)
@@ -149,9 +154,15 @@ func (c *Client) Read(ctx context.Context, prefixes []string) (x ledger.Excerpt,
 }
 
 // Events implements Backend.
-func (c *Client) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
-	err = c.Call(ctx, EventsPath, span{from, to}, &page)
+func (c *Client) Events(ctx context.Context, from, to int64) (page ledger.Batch, err error) {
+	err = c.Call(ctx, EventsPath, span{from, to}, (*raw)(&page))
 	return page, err
+}
+
+// Unpurged implements Backend.
+func (c *Client) Unpurged(ctx context.Context, seq int64) (names []string, err error) {
+	err = c.Call(ctx, UnpurgedPath, seq, &names)
+	return names, err
 }
 
 // Summary is Replica.Summary. It takes a while, since it hashes all of State.

@@ -42,13 +42,19 @@ func Routes(mux *http.ServeMux, b Backend) {
 		return out, err
 	})
 	Route(mux, ReadPath, func(ctx context.Context, prefixes few[string]) (ledger.Excerpt, error) { return b.Read(ctx, prefixes) })
-	Route(mux, EventsPath, func(ctx context.Context, s span) ([][]byte, error) { return b.Events(ctx, s.From, s.To) })
+	Route(mux, EventsPath, func(ctx context.Context, s span) (raw, error) {
+		batch, err := b.Events(ctx, s.From, s.To)
+		return raw(batch), err
+	})
+	Route(mux, UnpurgedPath, b.Unpurged)
 }
 
 // ReplicaRoutes is Routes for callers that may copy the store.
 func ReplicaRoutes(mux *http.ServeMux, r Replica) {
 	Routes(mux, r)
 	Route(mux, summaryPath, func(ctx context.Context, _ struct{}) (ledger.Summary, error) { return r.Summary(ctx) })
+	Route(mux, markPath, func(ctx context.Context, upTo int64) (raw, error) { return r.Mark(ctx, upTo) })
+	Route(mux, followersPath, r.Followers)
 }
 
 // Handler leaves its error for another to answer with.
@@ -68,7 +74,11 @@ func Route[In, Out any](mux *http.ServeMux, path string, call func(context.Conte
 			return BodyError(err)
 		}
 		out, err := call(r.Context(), in)
-		if err == nil {
+		if data, ok := any(out).(raw); ok && err == nil {
+			_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(Patience))
+			w.Header()["Content-Type"], w.Header()["Content-Length"] = []string{rawType}, []string{strconv.Itoa(len(data))}
+			_, _ = w.Write(data) // as in Reply
+		} else if err == nil {
 			Reply(w, http.StatusOK, out)
 		}
 		return err

@@ -49,9 +49,15 @@ func (r Relay) Read(ctx context.Context, prefixes []string) (x ledger.Excerpt, e
 }
 
 // Events implements Backend.
-func (r Relay) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
+func (r Relay) Events(ctx context.Context, from, to int64) (page ledger.Batch, err error) {
 	err = r(ctx, func(ctx context.Context, b Backend) (err error) { page, err = b.Events(ctx, from, to); return err })
 	return page, err
+}
+
+// Unpurged implements Backend.
+func (r Relay) Unpurged(ctx context.Context, seq int64) (names []string, err error) {
+	err = r(ctx, func(ctx context.Context, b Backend) (err error) { names, err = b.Unpurged(ctx, seq); return err })
+	return names, err
 }
 
 // Passing reports whether another try, later or elsewhere, may fare better.

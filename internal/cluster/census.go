@@ -22,6 +22,8 @@ type report struct {
 	Applied          uint64
 	LastTerm, Last   uint64 // of its Raft log
 	Head             kernel.Head
+	// Purged is set if nothing that it has been told to erase is in its files.
+	Purged bool
 
 	// Holds is set if its log leads up to the place, and Differs if it never can.
 	Holds   bool
@@ -48,6 +50,7 @@ func (n *Node) report(ctx context.Context, about mark) (report, error) {
 		ID: n.self.ID, URL: n.opts.URL, Release: opts.Release, Revision: kernel.RevisionOf(n.Ledger.State().Get(kernel.PolicyKey), opts.Domains),
 		Clock: opts.Clock().UnixMilli(), Leading: n.Ledger.Leading(), Applied: n.machine.at.Load().Index, Head: n.Ledger.Head(),
 	}
+	r.Purged = n.purged(ctx)
 	switch err := n.Ledger.Holds(ctx, about.Head); {
 	case err == nil:
 		r.Holds = true

@@ -186,7 +186,10 @@ func audit(t *testing.T, l *ledger.Ledger) {
 	sum := must(l.Summary(context.Background()))(t)
 	state, head := kernel.NewState(bare), kernel.Head{}
 	for head.Seq < sum.Head.Seq {
-		e := must(kernel.DecodeEvent(must(l.Events(context.Background(), head.Seq+1, head.Seq+1))(t)[0]))(t)
+		var e *kernel.Event
+		for next, err := range must(l.Events(context.Background(), head.Seq+1, head.Seq+1))(t).Events() {
+			e = must(next, err)(t)
+		}
 		var again kernel.Event
 		if state, again, _ = kernel.Decide(state, head.Hash, e.Action); again.Hash != e.Hash || e.Action.Time < head.Time {
 			t.Fatalf("Event %d does not replay", head.Seq+1)

@@ -36,6 +36,8 @@ var errOutdated = fmt.Errorf("%w: another node took the lead", ledger.ErrUnavail
 type mark struct {
 	Index, Epoch uint64
 	Head         kernel.Head
+	// Erasure is the entry with the latest order to erase. No erased body is in that entry or a later one.
+	Erasure uint64 `json:",omitzero"`
 }
 
 // machine is the raft.FSM. An entry may come again after a restart, and the
@@ -90,6 +92,9 @@ func (m *machine) apply(e *raft.Log) (result error) {
 		end, err := m.Ledger.Append(e.Data[9:])
 		if err != nil {
 			return err
+		}
+		if order := m.erasure(); at.Head.Seq < order && order <= end.Seq {
+			at.Erasure = e.Index
 		}
 		at.Head = cmp.Or(end, at.Head)
 	}

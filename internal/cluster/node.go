@@ -113,6 +113,7 @@ func Start(dir string, opts Options) (*Node, error) {
 	n.tasks.Go(n.watch)
 	n.tasks.Go(n.tend)
 	n.tasks.Go(n.guard)
+	n.tasks.Go(n.purge)
 	return n, nil
 }
 

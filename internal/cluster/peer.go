@@ -67,7 +67,7 @@ func (n *Node) peerRoutes() http.Handler {
 type forwarded struct{ *ledger.Ledger }
 
 // Events leaves it to the leader to say that there are no more.
-func (f forwarded) Events(ctx context.Context, from, to int64) ([][]byte, error) {
+func (f forwarded) Events(ctx context.Context, from, to int64) (ledger.Batch, error) {
 	if !f.Leading() && from > f.Head().Seq {
 		return nil, errNoLeader
 	}

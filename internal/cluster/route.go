@@ -121,7 +121,7 @@ func (v *view) forward(ctx context.Context, call api.Call) error {
 }
 
 // Events reads what this node has. Only the leader can say that there is no more.
-func (n *Node) Events(ctx context.Context, from, to int64) ([][]byte, error) {
+func (n *Node) Events(ctx context.Context, from, to int64) (ledger.Batch, error) {
 	if from <= n.Ledger.Head().Seq && n.Err() == nil {
 		return n.Ledger.Events(ctx, from, to)
 	}
@@ -135,6 +135,14 @@ func (n *Node) Summary(ctx context.Context) (ledger.Summary, error) {
 	defer cancel()
 	n.catchUp(soon)
 	return n.Ledger.Summary(ctx)
+}
+
+// Mark is this replica's own.
+func (n *Node) Mark(ctx context.Context, upTo int64) ([]byte, error) { return n.Ledger.Mark(ctx, upTo) }
+
+// Followers is this replica's own.
+func (n *Node) Followers(ctx context.Context, seq int64) ([]int64, error) {
+	return n.Ledger.Followers(ctx, seq)
 }
 
 func (n *Node) catchUp(ctx context.Context) {

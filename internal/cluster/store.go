@@ -20,6 +20,7 @@ import (
 const (
 	entrySpace    = 'e' // + index: term, type and data
 	snapshotSpace = 'n' // the latest snapshot, as JSON
+	purgedSpace   = 'p' // the last order to erase that these files have been purged for
 	stableSpace   = 's' // + a key of Raft's own
 	stoppedSpace  = 'x' // why the node must not start
 )
@@ -27,13 +28,14 @@ const (
 // store is Raft's log, its votes and its snapshot.
 type store struct {
 	db   *pebble.DB
+	dir  string
 	disk *disk.Disk
 	// syncing waits for the sync that storeEarly began last.
 	syncing atomic.Pointer[func() error]
 }
 
 func openStore(files vfs.FS, dir string, create bool) (*store, error) {
-	s := &store{disk: disk.New(files, false)}
+	s := &store{dir: dir, disk: disk.New(files, false)}
 	opts := s.disk.Options()
 	opts.ErrorIfNotExists, opts.ErrorIfExists = !create, create
 	// Entries are written once and soon deleted, many of them before they leave memory.

@@ -224,10 +224,10 @@ func readLabels(labels map[string]string) (kernel.Value, error) {
 }
 
 // Amendment prepares the Action that applies a resolved policy.
-func Amendment(actor string, policy kernel.Value) Prepared {
+func Amendment(actor string, policy, places kernel.Value) Prepared {
 	args := kernel.Map("policy", policy)
 	return Prepared{
-		Action:      kernel.Action{Actor: actor, Kind: kernel.ApplyKind, Args: args},
+		Action:      kernel.Action{Actor: actor, Kind: kernel.ApplyKind, Args: args, Found: kernel.Map("places", places)},
 		Fingerprint: fingerprint(Proposal{Actor: actor, Kind: kernel.ApplyKind}, args),
 	}
 }

@@ -31,7 +31,7 @@ type Original struct {
 }
 
 // WriteBackup writes a store out whole.
-func WriteBackup(w io.Writer, from Original, batches iter.Seq2[[]byte, error]) error {
+func WriteBackup(w io.Writer, from Original, batches iter.Seq2[Batch, error]) error {
 	header, err := json.Marshal(from)
 	if err == nil {
 		_, err = fmt.Fprintf(w, backupLine+"%s\n%x\n", backupFormat, header, sha256.Sum256(header))
@@ -46,13 +46,16 @@ func WriteBackup(w io.Writer, from Original, batches iter.Seq2[[]byte, error]) e
 			if err = damage; err == nil && (e.event.Action.Seq != head.Seq+1 || e.event.Previous != head.Hash) {
 				err = fmt.Errorf("the store is damaged: its chain breaks after Event %d; run avreplay verify", head.Seq)
 			}
+			if gone := e.event.Erased; err == nil && gone != nil && gone.By > from.Head.Seq {
+				err = errors.New("Events were erased while the backup was being made; make it again")
+			}
 			if err != nil {
 				break
 			}
 			head = e.event.Head()
 		}
 		if err == nil {
-			_, err = w.Write(appendRecord(nil, batch))
+			_, err = w.Write(Batch(nil).With(batch))
 		}
 		if err != nil {
 			return err
@@ -65,7 +68,7 @@ func WriteBackup(w io.Writer, from Original, batches iter.Seq2[[]byte, error]) e
 }
 
 // ReadBackup returns what Copy needs to restore a backup.
-func ReadBackup(backup io.Reader) (from Original, batches iter.Seq2[[]byte, error], err error) {
+func ReadBackup(backup io.Reader) (from Original, batches iter.Seq2[Batch, error], err error) {
 	r := bufio.NewReader(backup)
 	var format int
 	line, _ := r.ReadSlice('\n') // whatever fails here fails to scan
@@ -79,7 +82,7 @@ func ReadBackup(backup io.Reader) (from Original, batches iter.Seq2[[]byte, erro
 	if line, _ = r.ReadSlice('\n'); string(line) != fmt.Sprintf("%x\n", sha256.Sum256(header)) || json.Unmarshal(header, &from) != nil {
 		return from, nil, errors.New("the backup's header is damaged")
 	}
-	return from, func(yield func([]byte, error) bool) {
+	return from, func(yield func(Batch, error) bool) {
 		for {
 			size, err := binary.ReadUvarint(r)
 			if errors.Is(err, io.EOF) {
@@ -102,7 +105,7 @@ func ReadBackup(backup io.Reader) (from Original, batches iter.Seq2[[]byte, erro
 // Copy builds a store from another's Events, in a directory that is new or empty.
 // It calls finish once the copy is whole. Only then does the directory become a
 // store, because part of a log would pass for one that has forgotten what was spent.
-func Copy(ctx context.Context, dir string, opts Options, from Original, batches iter.Seq2[[]byte, error], finish func() error) error {
+func Copy(ctx context.Context, dir string, opts Options, from Original, batches iter.Seq2[Batch, error], finish func() error) error {
 	opts = opts.WithDefaults()
 	if err := CheckFormat(opts.FS, dir); err == nil {
 		return fmt.Errorf("%w at %s; name a new directory", ErrExists, dir)
@@ -139,7 +142,7 @@ func Copy(ctx context.Context, dir string, opts Options, from Original, batches 
 	return err
 }
 
-func (l *Ledger) fill(ctx context.Context, from Original, batches iter.Seq2[[]byte, error]) error {
+func (l *Ledger) fill(ctx context.Context, from Original, batches iter.Seq2[Batch, error]) error {
 	for batch, err := range batches {
 		if err = cmp.Or(err, ctx.Err()); err == nil {
 			err = l.store.disk.Run(func() error { _, err := l.Append(batch); return err })

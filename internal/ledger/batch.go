@@ -10,45 +10,75 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// appendRecord adds to a batch, which is Events in order, each after its length as a varint.
-func appendRecord(batch, record []byte) []byte {
-	return append(binary.AppendUvarint(batch, uint64(len(record))), record...)
+// Batch is encoded Events in order, each after its length as a varint.
+type Batch []byte
+
+// With adds an Event.
+func (b Batch) With(record []byte) Batch {
+	return append(binary.AppendUvarint(b, uint64(len(record))), record...)
 }
 
-// Batches reads a range of a log as the batches that Append takes. An error ends it.
-func Batches(ctx context.Context, events func(ctx context.Context, from, to int64) ([][]byte, error), from, to int64) iter.Seq2[[]byte, error] {
+// Records ranges over the encodings. An error ends it.
+func (b Batch) Records() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for from <= to {
-			page, err := events(ctx, from, to)
-			if err == nil && len(page) == 0 {
-				err = fmt.Errorf("the store is damaged: Event %d is missing; run avreplay verify", from)
+		for rest := b; len(rest) > 0; {
+			size, n := binary.Uvarint(rest)
+			if n <= 0 || size > uint64(len(rest)-n) {
+				yield(nil, errors.New("a batch of Events is damaged or cut short"))
+				return
 			}
-			var batch []byte
-			for _, record := range page {
-				batch, from = appendRecord(batch, record), from+1
+			if !yield(rest[n:][:size], nil) {
+				return
 			}
-			if !yield(batch, err) || err != nil {
+			rest = rest[n:][size:]
+		}
+	}
+}
+
+// Len counts the Events, and a damaged end as one.
+func (b Batch) Len() (n int64) {
+	for range b.Records() {
+		n++
+	}
+	return n
+}
+
+// Events decodes the Events. An error ends it.
+func (b Batch) Events() iter.Seq2[*kernel.Event, error] {
+	return func(yield func(*kernel.Event, error) bool) {
+		for e, err := range eventsOf(b) {
+			if !yield(&e.event, err) {
 				return
 			}
 		}
 	}
 }
 
-// eventsOf decodes a batch. An error ends it.
-func eventsOf(batch []byte) iter.Seq2[*entry, error] {
+func eventsOf(batch Batch) iter.Seq2[*entry, error] {
 	return func(yield func(*entry, error) bool) {
-		for len(batch) > 0 {
-			size, n := binary.Uvarint(batch)
-			if n <= 0 || size > uint64(len(batch)-n) {
-				yield(nil, errors.New("a batch of Events is damaged or cut short"))
+		for record, err := range batch.Records() {
+			e := &entry{record: record}
+			if err == nil {
+				if e.event, err = kernel.DecodeEvent(record); err != nil {
+					err = fmt.Errorf("an Event is damaged: %w", err)
+				}
+			}
+			if !yield(e, err) || err != nil {
 				return
 			}
-			e := &entry{record: batch[n:][:size]}
-			var err error
-			if e.event, err = kernel.DecodeEvent(e.record); err != nil {
-				err = fmt.Errorf("an Event is damaged: %w", err)
+		}
+	}
+}
+
+// Batches reads a range of a log. An error ends it.
+func Batches(ctx context.Context, events func(ctx context.Context, from, to int64) (Batch, error), from, to int64) iter.Seq2[Batch, error] {
+	return func(yield func(Batch, error) bool) {
+		for from <= to {
+			batch, err := events(ctx, from, to)
+			if err == nil && len(batch) == 0 {
+				err = fmt.Errorf("the store is damaged: Event %d is missing; run avreplay verify", from)
 			}
-			if batch = batch[n:][size:]; !yield(e, err) || err != nil {
+			if from += batch.Len(); !yield(batch, err) || err != nil {
 				return
 			}
 		}

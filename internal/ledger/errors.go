@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/cockroachdb/pebble/v2"
+
 	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
@@ -46,6 +48,12 @@ var (
 	// ErrNotAToken is ErrUnauthenticated for text that could be none.
 	ErrNotAToken = fmt.Errorf("%w: a token is avk_ and 48 hexadecimal digits, alone, as av token create prints it", ErrUnauthenticated)
 )
+
+// IsDamage reports whether an error comes of a store's file that fails its checksums, or is missing.
+func IsDamage(err error) bool { return err != nil && pebble.IsCorruptionError(err) }
+
+// errDamagedState is an entry of the stored State that is no Value.
+var errDamagedState = errors.New("the stored State is damaged")
 
 // Unknown returns the error for a caller that cannot know what was decided.
 func Unknown(cause error) error {

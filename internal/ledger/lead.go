@@ -31,7 +31,7 @@ type lead struct {
 type step struct {
 	events []*entry
 	after  position
-	batch  []byte
+	batch  Batch
 }
 
 func (l *Ledger) newLead(clock func() time.Time, replicate func([]byte) error) *lead {
@@ -110,7 +110,7 @@ func (d *lead) commit(entries []*entry) error {
 	}
 	s.batch = make([]byte, 0, size)
 	for _, e := range s.events {
-		s.batch = appendRecord(s.batch, e.record)
+		s.batch = s.batch.With(e.record)
 	}
 	d.offered.Store(s)
 	defer d.offered.CompareAndSwap(s, nil)

@@ -31,6 +31,7 @@ type Ledger struct {
 	lead    atomic.Pointer[lead]
 	// offered saves a leader from decoding the batch that it has just made.
 	offered atomic.Pointer[step]
+	keeper  keeper
 }
 
 // position is a place in the log.
@@ -104,6 +105,11 @@ func (l *Ledger) Close() error {
 	}
 	if d := l.lead.Load(); d != nil {
 		d.end(ErrClosed)
+	}
+	close(l.keeper.closing)
+	select {
+	case <-l.keeper.done:
+	case <-l.Failed():
 	}
 	select {
 	case l.pen <- struct{}{}:

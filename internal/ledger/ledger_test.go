@@ -81,8 +81,8 @@ func audit(t failer, l *Ledger) map[kernel.Hash]bool {
 		if len(page) == 0 {
 			t.Fatalf("Event %d is missing", head.Seq+1)
 		}
-		for _, record := range page {
-			e := must(kernel.DecodeEvent(record))(t)
+		for e, err := range page.Events() {
+			must(0, err)(t)
 			var again kernel.Event
 			if state, again, _ = kernel.Decide(state, head.Hash, e.Action); again.Hash != e.Hash || e.Action.Seq != head.Seq+1 {
 				t.Fatalf("Event %d does not replay", head.Seq+1)

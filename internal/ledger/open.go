@@ -19,6 +19,8 @@ type Options struct {
 	Domains []*kernel.Domain
 	// Release is recorded with the revision of the rules.
 	Release string
+	// Places are recorded with the first policy: what it was resolved by.
+	Places kernel.Value
 
 	// These default to the machine's own.
 	FS    vfs.FS
@@ -62,6 +64,7 @@ func Create(dir string, policy kernel.Value, opts Options) (*Ledger, error) {
 		opts.Salt(l.key)
 		steward := kernel.Map("name", kernel.Steward, "roles", []string{kernel.Steward})
 		first := l.own(kernel.InitKind, kernel.RevisionOf(policy, opts.Domains), "policy", policy, "credentials", kernel.Map(digest, steward))
+		first.Found = kernel.Map("places", opts.Places)
 		return l.alone().record(context.Background(), first)
 	})
 }
@@ -104,6 +107,8 @@ func start(dir string, opts Options, create bool, prepare func(*Ledger) error) (
 	}
 	l := &Ledger{dir: dir, store: store, opts: opts, pen: make(chan struct{}, 1)}
 	l.publish(position{state: kernel.NewState(opts.Domains...)})
+	l.keeper = keeper{due: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{})}
+	go l.keep()
 	if err := prepare(l); err != nil {
 		_ = l.Close() // the first error is the cause
 		return nil, err
@@ -137,6 +142,10 @@ func (l *Ledger) load() (err error) {
 	}
 	at.notePolicy(changes)
 	l.publish(at)
+	if err := l.store.loadSoiled(); err != nil {
+		return err
+	}
+	l.keeper.wake()
 	if l.key, err = get(l.store.db, []byte{keySpace}); err == nil && (l.key == nil || !at.state.Get(kernel.PolicyKey).Exists()) {
 		err = errors.New("the store is damaged: its key or its policy is missing")
 	}

@@ -80,12 +80,24 @@ func (l *Ledger) Reach(ctx context.Context, seq int64) error {
 }
 
 // Events is Store.Events for the Events that are durable.
-func (l *Ledger) Events(ctx context.Context, from, to int64) (page [][]byte, err error) {
+func (l *Ledger) Events(ctx context.Context, from, to int64) (page Batch, err error) {
 	err = l.use(ctx, func() error {
 		page, err = l.store.Events(from, min(to, l.Head().Seq))
 		return err
 	})
 	return page, err
+}
+
+// Mark is Store.Mark.
+func (l *Ledger) Mark(ctx context.Context, upTo int64) (data []byte, err error) {
+	err = l.use(ctx, func() error { data, err = l.store.Mark(upTo); return err })
+	return data, err
+}
+
+// Followers is Store.Followers.
+func (l *Ledger) Followers(ctx context.Context, seq int64) (seqs []int64, err error) {
+	err = l.use(ctx, func() error { seqs, err = l.store.Followers(seq); return err })
+	return seqs, err
 }
 
 // Summary is Store.Summary, returned once all that it covers is durable.

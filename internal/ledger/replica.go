@@ -43,7 +43,7 @@ func (l *Ledger) follow(batch []byte) (_ *step, end kernel.Head, err error) {
 		if a := &e.event.Action; a.Seq <= s.after.head.Seq && s.events == nil {
 			known = end
 		} else {
-			e.id, s.after.head = idKey(a.Principal.Name, a.ID), end
+			e.id, s.after.head = l.idKey(&e.event), end
 			s.events, changes = append(s.events, e), append(changes, e.event.Changes...)
 		}
 	}
@@ -77,11 +77,17 @@ func (l *Ledger) extend(s *step, sync *pebble.WriteOptions) error {
 		}
 		head = e.event.Head()
 	}
-	if err := l.store.append(s.events, before.state, l.key, sync); err != nil {
+	erased, err := l.erasures(s)
+	if err == nil {
+		err = l.store.append(s.events, erased, before.state, l.key, sync)
+	}
+	if err != nil {
 		l.store.disk.Fail(err)
 		return l.Err()
 	}
-	l.publish(s.after)
+	if l.publish(s.after); len(erased) > 0 || head.Seq >= l.keeper.nextMark.Load() {
+		l.keeper.wake()
+	}
 	return nil
 }
 

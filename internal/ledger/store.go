@@ -7,29 +7,20 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
+	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/internal/ledger/disk"
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// The first byte of each key in Pebble.
-const (
-	eventSpace = 'e' // + seq: the Event
-	idSpace    = 'i' // + id, NUL, principal: the seq that decided it
-	keySpace   = 'k' // the key of Actions' digests
-	stateSpace = 's' // + State's key: its Value
-	// Last, because it changes in every batch: a table that held it and the
-	// newest ids would otherwise span, and so rewrite, all the older ones.
-	headSpace = 'z' // the log's last seq, time and hash
-)
-
 const (
 	// pageSize is about how many bytes of Events are read at once.
-	pageSize = 4 << 20
+	pageSize = 1 << 20
 	// flushAbove is as much write-ahead log as Close leaves for the next opening to replay.
 	flushAbove = 256 << 10
 	// maxPutOnce is more keys than a memtable holds.
@@ -46,26 +37,38 @@ type Store struct {
 	written int // bytes since it was opened
 	// putOnce holds recent keys of State that have been put just once since they were absent.
 	putOnce map[string]bool
+	// soiled is the Events that have been erased since the last purge, if any.
+	soiled atomic.Pointer[kernel.Range]
 }
 
-// OpenToRead opens a stopped store without changing it. It fails with ErrLocked
-// if a process holds the store.
+// OpenToRead opens a stopped store as it is now, without changing it. It fails with
+// ErrLocked if a process holds the store. It keeps no lock, so a slow reader keeps no
+// agent waiting, and a read may fail once another process has taken files away.
 func OpenToRead(dir string) (*Store, error) {
 	if err := CheckFormat(vfs.Default, dir); err != nil {
 		return nil, err
 	}
-	return openStore(disk.New(vfs.Default, true), dir, false)
+	s, err := openStore(disk.New(vfs.Default, true), dir, false)
+	if err == nil {
+		s.disk.Abandon()
+	}
+	return s, err
 }
+
+// Guard runs reads of a store from OpenToRead, and returns even if Pebble gives up.
+func (s *Store) Guard(read func() error) error { return s.disk.Run(read) }
 
 func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
 	opts := d.Options()
 	opts.ErrorIfNotExists, opts.CacheSize = !create, cacheSize
 	// Gathering them opens every table of the log, each time that the store is opened.
 	opts.DisableTableStats = true
-	// Events get tables of their own. Their keys only rise, so compactions do not keep rewriting them.
+	// The spaces whose keys only rise get tables of their own, so compactions do not keep rewriting them.
 	opts.Experimental.SpanPolicyFunc = func(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
-		if len(start) == 0 || start[0] <= eventSpace {
-			end = []byte{eventSpace + 1}
+		if len(start) == 0 {
+			end = []byte{markSpace + 1}
+		} else if start[0] <= followSpace {
+			end = []byte{start[0] + 1}
 		}
 		return pebble.SpanPolicy{}, end, nil
 	}
@@ -112,18 +115,6 @@ func (s *Store) Close() error {
 	return err
 }
 
-func eventKey(seq int64) []byte {
-	return binary.BigEndian.AppendUint64([]byte{eventSpace}, uint64(seq))
-}
-
-// idKey is unambiguous because no name holds a NUL. It is empty for no id.
-func idKey(principal, id string) string {
-	if id == "" {
-		return ""
-	}
-	return string(idSpace) + id + "\x00" + principal
-}
-
 func get(r pebble.Reader, key []byte) ([]byte, error) {
 	value, closer, err := r.Get(key)
 	if errors.Is(err, pebble.ErrNotFound) {
@@ -136,9 +127,8 @@ func get(r pebble.Reader, key []byte) ([]byte, error) {
 }
 
 // readHead reads the head that was stored with the last Event, and holds the log to it.
-func readHead(r pebble.Reader) (head kernel.Head, err error) {
-	value, err := get(r, []byte{headSpace})
-	if err == nil && value != nil {
+func readHead(r source) (head kernel.Head, err error) {
+	for _, value := range scan(r, []byte{headSpace}, []byte{headSpace, 0}, &err) {
 		if n, _ := binary.Decode(value, binary.BigEndian, &head); n != len(value) || head.Seq < 1 {
 			return head, errors.New("the store is damaged: its head cannot be read")
 		}
@@ -150,7 +140,7 @@ func readHead(r pebble.Reader) (head kernel.Head, err error) {
 }
 
 // scan ranges over keys and values that last until the next. It leaves its error in err.
-func scan(r pebble.Reader, from, before []byte, err *error) iter.Seq2[[]byte, []byte] {
+func scan(r source, from, before []byte, err *error) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		it, failure := r.NewIter(&pebble.IterOptions{LowerBound: from, UpperBound: before})
 		if failure == nil {
@@ -168,12 +158,12 @@ func scan(r pebble.Reader, from, before []byte, err *error) iter.Seq2[[]byte, []
 }
 
 // entries ranges over the stored State. It leaves its error in err.
-func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
+func entries(r source, err *error) iter.Seq2[string, kernel.Value] {
 	return func(yield func(string, kernel.Value) bool) {
 		for key, data := range scan(r, []byte{stateSpace}, []byte{stateSpace + 1}, err) {
 			value, failure := kernel.Decode(data)
 			if failure != nil {
-				*err = fmt.Errorf("the stored State is damaged at %q: %w", key[1:], failure)
+				*err = fmt.Errorf("%w at %q: %w", errDamagedState, key[1:], failure)
 			}
 			if failure != nil || !yield(string(key[1:]), value) {
 				return
@@ -182,9 +172,9 @@ func entries(r pebble.Reader, err *error) iter.Seq2[string, kernel.Value] {
 	}
 }
 
-// append stores Events with their ids and the changes that they make to a State,
-// in one batch. They must extend the head, and only one goroutine may append.
-func (s *Store) append(events []*entry, before kernel.State, digestKey []byte, sync *pebble.WriteOptions) error {
+// append stores Events with their ids, the changes that they make to a State and what
+// they erase, in one batch. They must extend the head, and only one goroutine may append.
+func (s *Store) append(events []*entry, erased map[int64][]byte, before kernel.State, digestKey []byte, sync *pebble.WriteOptions) error {
 	b := s.db.NewBatch()
 	defer b.Close()
 	// A Batch that is not indexed fails only when it is committed.
@@ -194,7 +184,11 @@ func (s *Store) append(events []*entry, before kernel.State, digestKey []byte, s
 		if e.id != "" {
 			_ = b.Set([]byte(e.id), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
 		}
+		if earlier := history.Answers(&e.event); earlier != 0 {
+			_ = b.Set(followKey(earlier, a.Seq), nil, nil)
+		}
 	}
+	soiled := s.erase(b, erased)
 	// Many may change one key, such as a shared budget's, and only the last counts.
 	written := map[string]bool{}
 	for _, e := range slices.Backward(events) {
@@ -209,11 +203,11 @@ func (s *Store) append(events []*entry, before kernel.State, digestKey []byte, s
 		_ = b.Set([]byte{keySpace}, digestKey, nil)
 	}
 	head := events[len(events)-1].event.Head()
-	value := binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(nil, uint64(head.Seq)), uint64(head.Time))
-	_ = b.Set([]byte{headSpace}, append(value, head.Hash[:]...), nil)
+	_ = b.Set([]byte{headSpace}, history.AppendHead(nil, head), nil)
 	if err := b.Commit(sync); err != nil {
 		return err
 	}
+	s.soiled.Store(soiled)
 	s.head, s.written = head, s.written+b.Len()
 	return nil
 }
@@ -262,21 +256,22 @@ func (s *Store) event(seq int64) (e *entry, err error) {
 	return e, nil
 }
 
-// Events returns the encoded Events from one seq to another, or the first
+// Events returns the Events from one seq to another as a batch, or the first
 // page of them. On damage it returns those before it, and then the error.
-func (s *Store) Events(from, to int64) (page [][]byte, err error) {
+func (s *Store) Events(from, to int64) (batch Batch, err error) {
 	if from < 1 || to < from {
 		return nil, nil
 	}
-	size := 0
 	for _, record := range scan(s.db, eventKey(from), eventKey(to+1), &err) {
-		page = append(page, bytes.Clone(record))
-		if size += len(record); size >= pageSize {
+		if len(batch) > pageSize/16 && cap(batch) < pageSize {
+			batch = slices.Grow(batch, pageSize)
+		}
+		if batch = batch.With(record); len(batch) >= pageSize {
 			break
 		}
 	}
-	if page != nil {
-		return page, nil
+	if batch != nil {
+		return batch, nil
 	}
 	return nil, err
 }
@@ -290,13 +285,33 @@ type Summary struct {
 
 // Summary reads the head and the State as of one moment.
 func (s *Store) Summary() (sum Summary, err error) {
-	snapshot := s.db.NewSnapshot()
-	defer snapshot.Close()
-	if sum.Head, err = readHead(snapshot); err == nil {
-		sum.Key, err = get(snapshot, []byte{keySpace})
+	// Not a snapshot, for whose sake Pebble would write erased bodies into new tables.
+	it, err := s.db.NewIter(nil)
+	if err != nil {
+		return sum, err
+	}
+	defer it.Close()
+	now := moment{it}
+	if sum.Head, err = readHead(now); err == nil {
+		sum.Key, err = get(s.db, []byte{keySpace})
 	}
 	if err == nil {
-		sum.State = kernel.DigestState(entries(snapshot, &err))
+		// No log adds up to the zero digest, so replay will name the fault.
+		if sum.State = kernel.DigestState(entries(now, &err)); errors.Is(err, errDamagedState) {
+			sum.State, err = kernel.Hash{}, nil
+		}
 	}
 	return sum, err
+}
+
+// source is a database, or a moment of one.
+type source interface {
+	NewIter(*pebble.IterOptions) (*pebble.Iterator, error)
+}
+
+// moment reads a database as it was when an iterator was made.
+type moment struct{ *pebble.Iterator }
+
+func (m moment) NewIter(opts *pebble.IterOptions) (*pebble.Iterator, error) {
+	return m.Clone(pebble.CloneOptions{IterOptions: opts})
 }

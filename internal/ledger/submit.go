@@ -120,6 +120,10 @@ func (d *lead) admit(req *Request, e *entry) error {
 		if err := d.findPermit(a); err != nil {
 			return err
 		}
+	} else if a.Kind == kernel.EraseKind {
+		if err := d.admitErasure(a); err != nil {
+			return err
+		}
 	}
 	// Keyed, so that a stored digest is no help in guessing a secret.
 	a.Digest = d.mac(req.Fingerprint[:])
@@ -129,7 +133,7 @@ func (d *lead) admit(req *Request, e *entry) error {
 		a.Salt = d.mac(req.Call[:])
 	}
 	if !e.dryRun {
-		e.id = idKey(a.Principal.Name, a.ID)
+		e.id = d.idKey(&e.event)
 	}
 	return nil
 }
@@ -155,7 +159,13 @@ func (l *Ledger) findPermit(receipt *kernel.Action) error {
 		if err != nil {
 			return err
 		}
-		receipt.Found, own = kernel.Map("permit", laws.PermitOf(&permit.event)), permit.event.Action.Actor == receipt.Actor
+		// Of an erased Event only a reservation is known. Without one, the receipt is taken at its word.
+		found := laws.PermitOf(&permit.event)
+		if actor := found.Get("actor").Text(); actor == "" {
+			own = true
+		} else {
+			receipt.Found, own = kernel.Map("permit", found), actor == receipt.Actor
+		}
 	}
 	// A mistaken receipt must not use up the id of the true one.
 	if !own && receipt.ID == intake.ReceiptID(seq) {
@@ -171,6 +181,9 @@ func (l *Ledger) earlier(req *Request, e *entry) error {
 		return err
 	}
 	was, now := &first.event.Action, &e.event.Action
+	if first.event.Erased != nil {
+		return fmt.Errorf("%w, or for this one, in Event %d, which has been erased; do not act on it again", ErrIDReused, was.Seq)
+	}
 	if was.Digest != now.Digest {
 		return fmt.Errorf("%w, in Event %d; give this one a new id", ErrIDReused, was.Seq)
 	}

@@ -28,7 +28,7 @@ type callKey struct{}
 func dialled(b api.Backend) (routes []route) {
 	mux := http.NewServeMux()
 	api.Routes(mux, guarded{b})
-	for path, who := range map[string]access{api.SubmitPath: proposer, api.ReadPath: holder, api.EventsPath: reader} {
+	for path, who := range map[string]access{api.SubmitPath: proposer, api.ReadPath: holder, api.EventsPath: reader, api.UnpurgedPath: reader} {
 		handler, _ := mux.Handler(&http.Request{Method: http.MethodPost, URL: &url.URL{Path: path}})
 		routes = append(routes, route{"POST " + api.DialPrefix + path, who, false, func(c *call) error {
 			limit := int64(intake.MaxLine)

@@ -101,10 +101,9 @@ func (c *call) stream(after, last int64) error {
 		} else if due {
 			confirmed = time.Now()
 		}
-		for _, record := range page {
-			e, err := kernel.DecodeEvent(record)
+		for e, err := range page.Events() {
 			if err == nil {
-				err = c.send(agentvector.EntryOf(e))
+				err = c.send(agentvector.EntryOf(*e))
 			}
 			if after++; err != nil {
 				return err

@@ -198,6 +198,8 @@ func Stop(ctx context.Context, dir string) error {
 	for deadline := time.Now().Add(3 * api.Patience); tell(ctx, dir, pingPath) == nil && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
-	_, err = api.Evidence(dir).Events(ctx, 0, 0) // waits for the lock
+	evidence := api.Examine(dir)
+	defer evidence.Close()
+	_, err = evidence.Events(ctx, 0, 0) // waits for the lock
 	return err
 }

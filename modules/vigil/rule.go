@@ -82,21 +82,45 @@ type match struct {
 	tier laws.Tier
 }
 
-// matchRules takes the highest risk among the rules that fit. A rule that the
-// command begins with displaces any shorter one that it extends.
+// matchRules takes the highest risk among the rules that count.
 func matchRules(rules []rule, words []kernel.Value) (m match) {
+	counted(rules, words, func(i int, f fit) { m = match{max(m.fit, f), max(m.tier, rules[i].tier)} })
+	return m
+}
+
+// counted visits the rules that fit. One that the command begins with displaces any shorter one that it extends.
+func counted(rules []rule, words []kernel.Value, visit func(int, fit)) {
 	longest := 0
 	for _, r := range rules {
 		if r.fit(words) >= begins {
 			longest = max(longest, len(r.words))
 		}
 	}
-	for _, r := range rules {
+	for i, r := range rules {
 		if f := r.fit(words); f == contains || f >= begins && len(r.words) == longest {
-			m = match{max(m.fit, f), max(m.tier, r.tier)}
+			visit(i, f)
 		}
 	}
-	return m
+}
+
+// Rulings returns a function that finds the positions of the policy's shell.commands that fit
+// one of the commands in an Action's findings, which it knows by what a Claim calls it.
+func Rulings(policy kernel.Value) func(found kernel.Value, what string) []int {
+	rules, positions := map[string][]rule{}, map[string][]int{}
+	for i, v := range policy.Get("shell").Get("commands").Items() {
+		if r, fault := readRule(v); fault == nil {
+			rules[r.words[0]], positions[r.words[0]] = append(rules[r.words[0]], r), append(positions[r.words[0]], i)
+		}
+	}
+	return func(found kernel.Value, what string) (fitting []int) {
+		for _, command := range found.Get("commands").Items() {
+			if words := command.Get("words").List(); len(words) > 0 && show(words) == what {
+				program := show(words[:1])
+				counted(rules[program], words, func(i int, _ fit) { fitting = append(fitting, positions[program][i]) })
+			}
+		}
+		return fitting
+	}
 }
 
 // waives reports whether the rules' risk stands in for a hazard's.

@@ -1,14 +1,12 @@
 package av
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
@@ -17,7 +15,6 @@ import (
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/ledger"
-	"github.com/agentvector/agentvector/internal/ledger/disk"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -47,8 +44,10 @@ A name that ends in .avbackup is one that no agent may read.`,
 			if args[0] == "-" && term.IsTerminal(int(os.Stdout.Fd())) {
 				return errors.New("a backup is not text; name a file, or send it down a pipe")
 			}
+			evidence := api.Examine(dir)
+			defer evidence.Close()
 			var from ledger.Original
-			if from.Summary, err = api.Evidence(dir).Summary(cmd.Context()); err != nil {
+			if from.Summary, err = evidence.Summary(cmd.Context()); err != nil {
 				return err
 			}
 			// The key may be kept elsewhere.
@@ -56,15 +55,15 @@ A name that ends in .avbackup is one that no agent may read.`,
 				return err
 			}
 			write := func(w io.Writer) error {
-				return ledger.WriteBackup(w, from, ledger.Batches(cmd.Context(), api.Evidence(dir).Events, 1, from.Head.Seq))
+				return ledger.WriteBackup(w, from, ledger.Batches(cmd.Context(), evidence.Events, 1, from.Head.Seq))
 			}
 			if args[0] == "-" {
 				return write(os.Stdout)
 			}
-			if !outdates(cmd.Context(), dir, args[0]) {
+			if !outdates(cmd.Context(), evidence, args[0]) {
 				return fmt.Errorf("%s is there already, and is no earlier backup of this log; choose another name", args[0])
 			}
-			if err = replace(args[0], write); err == nil {
+			if err = cli.Replace(args[0], ".avbackup", write); err == nil {
 				head := from.Head
 				a.done(copied{File: args[0], Events: head.Seq, Head: head.Hash}, "Wrote %s to %s\n    head %s", cli.Count(head.Seq, "Event"), args[0], head.Hash)
 			}
@@ -74,7 +73,7 @@ A name that ends in .avbackup is one that no agent may read.`,
 }
 
 // outdates reports whether a store has all that is in a file, if there is one.
-func outdates(ctx context.Context, dir, name string) bool {
+func outdates(ctx context.Context, store *api.Evidence, name string) bool {
 	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
 		return err != nil || info.Mode().IsRegular()
 	}
@@ -82,27 +81,11 @@ func outdates(ctx context.Context, dir, name string) bool {
 	if withInput([]string{name}, func(r io.Reader) (err error) { old, _, err = ledger.ReadBackup(r); return err }) != nil {
 		return false
 	}
-	page, _ := api.Evidence(dir).Events(ctx, old.Head.Seq, old.Head.Seq)
-	return slices.ContainsFunc(page, func(record []byte) bool {
-		e, err := kernel.DecodeEvent(record)
+	page, _ := store.Events(ctx, old.Head.Seq, old.Head.Seq)
+	for e, err := range page.Events() {
 		return err == nil && e.Head() == old.Head
-	})
-}
-
-// replace writes a file whole and durably, for its owner alone.
-func replace(name string, write func(io.Writer) error) error {
-	draft, err := os.CreateTemp(filepath.Dir(name), ".*.avbackup")
-	if err != nil {
-		return fmt.Errorf("writing in %s: %w", filepath.Dir(name), errors.Unwrap(err))
 	}
-	defer os.Remove(draft.Name())
-	if err := cmp.Or(write(draft), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), name); err != nil {
-		return err
-	}
-	return disk.SyncDir(vfs.Default, filepath.Dir(name))
+	return false
 }
 
 func (a app) restore() *cobra.Command {

@@ -18,6 +18,7 @@ import (
 	"github.com/agentvector/agentvector/examples"
 	"github.com/agentvector/agentvector/internal/intake/spell"
 	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/replay"
 )
 
 func (a app) demo() *cobra.Command {
@@ -97,7 +98,12 @@ func (a app) play(ctx context.Context, example, workspace, store string) error {
 	}
 
 	a.narrate("\nReplaying the log from disk.")
-	if err := a.Verify(ctx, store); err != nil {
+	log, err := replay.Store(ctx, store)
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	if err := a.Verify(ctx, log); err != nil {
 		return err
 	}
 	a.narrate("\nTo try your own: av check --policy examples/" + example + "/policy.yaml FILE")

@@ -34,38 +34,13 @@ func (a app) status() *cobra.Command {
 func (a app) printStatus(s agentvector.Status) {
 	a.Linef("Policy     %s, for %s", s.Domain, cmp.Or(s.Workspace, "no workspace"))
 	a.Linef("Log        %s, head %.16s", cli.Count(s.Events, "Event"), s.Head.String())
-	a.Linef("Approvals  %d waiting", s.Waiting)
-	for _, h := range s.Halts {
-		a.Linef("%s     %s, since Event %d", a.Paint(cli.Red, "Halted"), cmp.Or(h.Actor, "everyone"), h.Since)
-	}
-	for _, b := range s.Budgets {
-		name, frees := b.Name, ""
-		if b.Actor != "" {
-			name += " (" + b.Actor + ")"
-		}
-		if b.Frees != 0 {
-			frees = "; frees at " + kernel.FormatTime(b.Frees)
-		}
-		a.Linef("Budget     %s is %s: %s of %s %s spent%s", name, a.mode(b.Mode),
-			kernel.FormatAmount(b.Spent, b.Meter), kernel.FormatAmount(b.Limit, b.Meter), b.Meter, frees)
-	}
-	for _, g := range s.Gauges {
-		if g.Reported {
-			a.Linef("Gauge      %s is %s: last %s, worst %s", g.Name, a.mode(g.Mode), kernel.FormatLevel(g.Last), kernel.FormatLevel(g.Worst))
-		} else {
-			a.Linef("Gauge      %s has no reading", g.Name)
-		}
-	}
+	a.Standing(s.Waiting, s.Halts, s.Budgets, s.Gauges)
 	if len(s.Notices) > 0 {
 		a.Linef("\nLatest notices (avreplay log --notices has them all)")
 	}
 	for _, e := range s.Notices {
 		a.Entry(e)
 	}
-}
-
-func (a app) mode(name string) cli.Styled {
-	return a.Paint(cmp.Or(map[string]cli.Style{"normal": cli.Green, "halted": cli.Red}[name], cli.Yellow), name)
 }
 
 func (a app) state() *cobra.Command {

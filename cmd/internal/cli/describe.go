@@ -37,6 +37,11 @@ func (p *Printer) LearnFrom(ctx context.Context, k *agentvector.Kernel) error {
 
 // Describe says in one line who asks for what.
 func (p *Printer) Describe(actor, kind string, args kernel.Value) string {
+	return strings.TrimSuffix(actor+"  "+kind+" "+p.Arguments(kind, args), " ")
+}
+
+// Arguments writes those of a kind in one line.
+func (p *Printer) Arguments(kind string, args kernel.Value) string {
 	if kind == kernel.InitKind || kind == kernel.ApplyKind {
 		args = args.With("policy", kernel.Value{}).With("credentials", kernel.Value{})
 	}
@@ -48,7 +53,7 @@ func (p *Printer) Describe(actor, kind string, args kernel.Value) string {
 			break
 		}
 	}
-	return strings.Join(append([]string{actor + " ", kind}, words...), " ")
+	return strings.Join(words, " ")
 }
 
 // entriesOf writes a map as KEY=VALUE. The Shape may be nil, or no longer fit.

@@ -25,6 +25,7 @@ type Printer struct {
 	// JSON is the flag --json.
 	JSON   bool
 	out    *bufio.Writer
+	stdout *screen
 	colour bool
 	err    error
 	shapes map[string]*kernel.Shape // of each kind's arguments
@@ -32,12 +33,16 @@ type Printer struct {
 
 func newPrinter(out *os.File) *Printer {
 	colour := term.IsTerminal(int(out.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return &Printer{out: bufio.NewWriter(out), colour: colour}
+	stdout := &screen{File: out}
+	return &Printer{out: bufio.NewWriterSize(stdout, 32<<10), stdout: stdout, colour: colour}
 }
+
+// Out is standard output, for text that is already safe to print.
+func (p *Printer) Out() io.Writer { return struct{ io.Writer }{p.out} }
 
 // Flush sends on what has been printed.
 func (p *Printer) Flush() error {
-	if p.err == nil {
+	if p.stdout.wipe(); p.err == nil {
 		p.err = p.out.Flush()
 	}
 	return p.err
@@ -49,15 +54,25 @@ func (p *Printer) Object(v any) {
 	if p.err == nil {
 		p.err = err
 	}
-	// JSON lets through controls and reordering marks that a terminal would obey.
-	for _, c := range string(text) {
-		if c <= 0xffff && !unicode.IsGraphic(c) {
-			fmt.Fprintf(p.out, `\u%04x`, c)
+	_, _ = p.out.WriteString(CleanJSON(string(text)))
+	_ = p.out.WriteByte('\n')
+}
+
+// CleanJSON escapes the controls and reordering marks that JSON lets through, and a terminal would obey.
+func CleanJSON(text string) string {
+	hidden := func(c rune) bool { return c >= 0x7f && c <= 0xffff && !unicode.IsGraphic(c) }
+	if !strings.ContainsFunc(text, hidden) {
+		return text
+	}
+	var out strings.Builder
+	for _, c := range text {
+		if hidden(c) {
+			fmt.Fprintf(&out, `\u%04x`, c)
 		} else {
-			_, _ = p.out.WriteRune(c)
+			out.WriteRune(c)
 		}
 	}
-	_ = p.out.WriteByte('\n')
+	return out.String()
 }
 
 // Styled is text that is safe to print as it is.
@@ -84,6 +99,9 @@ func linef(w io.Writer, format string, args ...any) {
 // Clean spells out whatever a terminal would obey or hide, so that an agent's
 // text cannot redraw the screen or pose as another line.
 func Clean(text string) string {
+	if !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' }) {
+		return text
+	}
 	var out strings.Builder
 	for _, c := range text {
 		if unicode.IsGraphic(c) {
@@ -127,15 +145,31 @@ func (p *Printer) Decision(d agentvector.Decision) { p.decision(d, "") }
 
 // Entry prints an Event for people.
 func (p *Printer) Entry(e agentvector.Entry) {
-	p.decision(e.Decision, e.Time.Format(time.RFC3339)+"  ")
+	when := e.Time.Format(time.RFC3339) + "  "
+	if e.ErasedBy != 0 {
+		p.Linef("%4d  %s  %s%s", e.Seq, p.Outcome(e.Outcome, 8), when, p.Paint(Dim, fmt.Sprintf("(%s) [%s]", e.Reason, e.Code)))
+		return
+	}
+	p.decision(e.Decision, when)
+}
+
+// Outcome paints a decision, in a column of some width.
+func (p *Printer) Outcome(d kernel.Decision, width int) Styled {
+	return p.Paint([...]Style{kernel.Deny: Red, kernel.Escalate: Yellow, kernel.Allow: Green}[d], fmt.Sprintf("%-*s", width, d))
+}
+
+// Cut shortens text to some characters.
+func Cut(text string, most int) string {
+	for at := range text {
+		if most--; most < 0 {
+			return text[:at] + "…"
+		}
+	}
+	return text
 }
 
 func (p *Printer) decision(d agentvector.Decision, when string) {
-	asked := when + p.Describe(d.Action.Actor, d.Action.Kind, d.Action.Args)
-	style := [...]Style{kernel.Deny: Red, kernel.Escalate: Yellow, kernel.Allow: Green}[d.Outcome]
-	if runes := []rune(asked); len(runes) > shownSubject {
-		asked = string(runes[:shownSubject]) + "…"
-	}
+	asked := Cut(when+p.Describe(d.Action.Actor, d.Action.Kind, d.Action.Args), shownSubject)
 	if d.Duplicate {
 		asked += "  (duplicate)"
 	}
@@ -143,7 +177,7 @@ func (p *Printer) decision(d agentvector.Decision, when string) {
 	if d.DryRun {
 		seq, asked = "-", asked+"  (dry run)"
 	}
-	p.Linef("%4s  %s  %s", seq, p.Paint(style, fmt.Sprintf("%-8s", d.Outcome)), asked)
+	p.Linef("%4s  %s  %s", seq, p.Outcome(d.Outcome, 8), asked)
 
 	var causes []string
 	wait, waits := laws.Wait(d.Verdicts)
@@ -156,7 +190,12 @@ func (p *Printer) decision(d agentvector.Decision, when string) {
 		causes = append(causes[:shownCauses], fmt.Sprintf("and %d more", len(causes)-shownCauses))
 	}
 	if waits {
-		causes = append(causes, "waiting for: av approve "+d.Approval)
+		// In the log, it may long since have been answered.
+		if when == "" {
+			causes = append(causes, "waiting for: av approve "+d.Approval)
+		} else {
+			causes = append(causes, "asked for approval "+d.Approval)
+		}
 	}
 	for _, cause := range causes {
 		p.Linef("%16s%s", "", p.Paint(Dim, cause))

@@ -34,7 +34,7 @@ func ReadFile(name string) ([]byte, error) {
 }
 
 // above loads the policy that "extends" names, if any, for the same workspace and store.
-func (r *reader) above(root *yaml.Node, domain *kernel.Domain, src Source, files *[]string) (kernel.Value, error) {
+func (r *reader) above(root *yaml.Node, domain *kernel.Domain, src Source) (kernel.Value, error) {
 	node := entry(root, "extends")
 	if node == nil {
 		return kernel.Value{}, nil
@@ -57,7 +57,7 @@ func (r *reader) above(root *yaml.Node, domain *kernel.Domain, src Source, files
 		return kernel.Value{}, fmt.Errorf("%s:%d: extends: %w", r.file, node.Line, err)
 	}
 	src.File, src.layers = file, src.layers+1
-	upper, err := loadLayer(src, files)
+	upper, err := loadLayer(src, r.site)
 	if other := upper.Get("domain").Text(); err == nil && other != domain.Name {
 		err = fmt.Errorf("%s:%d: extends: %s is a policy of %s, not of %s", r.file, node.Line, node.Value, other, domain.Name)
 	}

@@ -32,16 +32,24 @@ type Source struct {
 	Fallback string
 	// Store is the store that the policy will govern, if any.
 	Store string
+	// Places, if set, are another machine's as Resolve returned them. They stand in for this one's.
+	Places kernel.Value
 
 	layers int // below this one
 }
 
 // Load resolves a policy, or refuses it whole with the line and cause of each fault.
-func Load(src Source) (kernel.Value, error) { return loadLayer(src, new([]string)) }
+func Load(src Source) (kernel.Value, error) { return loadLayer(src, newSite(src.Places)) }
 
-// loadLayer adds to files its own and those of the layers above, all of which the agent must not change.
-func loadLayer(src Source, files *[]string) (kernel.Value, error) {
-	r := &reader{file: src.File, lines: map[string]int{}}
+// Resolve is Load, and also returns the places that the result rests on: home, the store, the links that were followed.
+func Resolve(src Source) (policy, places kernel.Value, err error) {
+	here := newSite(src.Places)
+	policy, err = loadLayer(src, here)
+	return policy, here.places(), err
+}
+
+func loadLayer(src Source, where *site) (kernel.Value, error) {
+	r := &reader{site: where, file: src.File, lines: map[string]int{}}
 	if r.file == "" {
 		r.file = "policy"
 	}
@@ -59,18 +67,18 @@ func loadLayer(src Source, files *[]string) (kernel.Value, error) {
 	}
 	// A layer above keeps a workspace that it names, or its rules could be moved off their files.
 	src.Fallback = cmp.Or(own, src.Fallback)
-	upper, err := r.above(root, domain, src, files)
+	upper, err := r.above(root, domain, src)
 	if err != nil {
 		return kernel.Value{}, err
 	}
 	workspace := cmp.Or(own, upper.Get("workspace").Text(), src.Fallback)
 	if workspace != "" {
-		if workspace, err = realDir(workspace, "."); err != nil {
+		if workspace, err = where.realDir(workspace, "."); err != nil {
 			return kernel.Value{}, fmt.Errorf("%s:%d: workspace: %w", r.file, root.Line, err)
 		}
 	}
-	*files = append(*files, src.File)
-	if r.places, err = locate(workspace, src.Store, *files); err != nil {
+	where.files = append(where.files, src.File)
+	if err = where.locate(workspace, src.Store); err != nil {
 		return kernel.Value{}, err
 	}
 
@@ -164,11 +172,12 @@ func Parse(text []byte, noun, first string) (*yaml.Node, error) {
 
 // CheckDefaults returns what is wrong with a Domain Law's own texts: its defaults, its floor and its presets.
 func CheckDefaults(domain *kernel.Domain) error {
-	places, err := locate("/", "", []string{""})
-	if err != nil {
+	here := newSite(kernel.Value{})
+	here.files = []string{""}
+	if err := here.locate("/", ""); err != nil {
 		return err
 	}
-	r, shape := &reader{places: places}, domain.PolicyShape()
+	r, shape := &reader{site: here}, domain.PolicyShape()
 	r.builtIn(domain.Defaults, &shape, kernel.Value{})
 	r.builtIn(domain.Floor, &shape, kernel.Value{})
 	for _, preset := range domain.Presets {
@@ -187,7 +196,7 @@ func (r *reader) builtIn(text string, shape *kernel.Shape, base kernel.Value) ke
 		r.faults = append(r.faults, fmt.Errorf("default policy%w", err))
 		return base
 	}
-	own := &reader{file: "default policy", lines: map[string]int{}, places: r.places, builtin: true}
+	own := &reader{file: "default policy", lines: map[string]int{}, site: r.site, builtin: true}
 	v := own.read(root, shape, spot{base: base, scope: scope{whole: shape}})
 	r.faults = append(r.faults, own.faults...)
 	return v
@@ -225,7 +234,11 @@ func (r *reader) workspace(root *yaml.Node, src Source) (string, error) {
 	if src.Workspace != "" || node == nil {
 		return src.Workspace, nil
 	}
-	dir, err := realDir(node.Value, filepath.Dir(src.File))
+	// Where the file is now says nothing of another machine.
+	if r.site.recorded.Exists() && !strings.ContainsAny(node.Value[:min(len(node.Value), 1)], "/~$") {
+		return "", nil
+	}
+	dir, err := r.site.realDir(node.Value, filepath.Dir(src.File))
 	if err != nil {
 		return "", fmt.Errorf("%s:%d: workspace: %w", r.file, node.Line, err)
 	}

@@ -10,7 +10,6 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/spell"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
@@ -25,7 +24,7 @@ const MaxFaults = 20
 // the text that was typed, so YAML's own guesses (no, 010, 1:30) play no part.
 type reader struct {
 	file     string
-	places   places
+	site     *site
 	builtin  bool
 	optional []*kernel.Law
 	lines    map[string]int // of each place in the result
@@ -262,7 +261,7 @@ func (r *reader) list(node *yaml.Node, list *kernel.Shape, at spot) kernel.Value
 			add(item)
 			continue
 		}
-		patterns, err := r.places.patterns(item.Text(), list, r.builtin)
+		patterns, err := r.site.patterns(item.Text(), list, r.builtin)
 		if err != nil {
 			r.fail(child, at, err)
 		}
@@ -297,7 +296,7 @@ func (r *reader) scalar(text string, shape *kernel.Shape, meter string) (kernel.
 		flag, err := units.Flag(text)
 		return kernel.Of(flag), err
 	case shape.Form == kernel.PathForm:
-		path, err := paths.Local.Literal(strings.Replace(text, "$WORKSPACE", ".", 1), cmp.Or(r.places["$WORKSPACE"]...))
+		path, err := r.site.literal(text)
 		return kernel.Of(path), err
 	case shape.Choices != nil && !slices.Contains(shape.Choices, lower):
 		return kernel.Value{}, spell.Unknown("choice", text, shape.Choices)

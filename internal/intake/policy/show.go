@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"go.yaml.in/yaml/v4"
 
@@ -27,6 +28,35 @@ func Show(policy kernel.Value) ([]byte, error) {
 		}
 	}
 	return yaml.Dump(root, yaml.WithIndent(2), yaml.WithLineWidth(-1))
+}
+
+// ShowPart writes on one line the part of a resolved policy that some keys and positions lead to, or "" if it has none.
+func ShowPart(policy kernel.Value, steps ...any) string {
+	domain := domainlaws.Named(policy.Get("domain").Text())
+	if domain == nil {
+		return ""
+	}
+	shape := new(domain.PolicyShape())
+	v, s := policy, scope{whole: shape}
+	for _, step := range steps {
+		if key, ok := step.(string); ok {
+			shape = s.resolve(shape)
+			inner, _ := shape.Entry(key)
+			s, v, shape = s.inside(shape, v, key), v.Get(key), inner
+		} else {
+			v, shape = v.List()[step.(int)], shape.Item
+		}
+		if !v.Exists() || shape == nil {
+			return ""
+		}
+	}
+	node := s.write(v, shape)
+	if node.Kind == yaml.ScalarNode {
+		return node.Value
+	}
+	node.Style = yaml.FlowStyle
+	text, _ := yaml.Dump(node, yaml.WithLineWidth(-1)) // it has only scalars, lists and maps
+	return strings.TrimSpace(string(text))
 }
 
 func plain(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }

@@ -38,6 +38,9 @@ type Disk struct {
 
 	writing sync.RWMutex // held for reading during each write
 	unlock  func() error
+
+	reusing   sync.Mutex // held while a write-ahead log is reused or dropped
+	scrubbing bool       // none may be reused
 }
 
 // New wraps a filesystem for one Pebble database.
@@ -101,7 +104,7 @@ func (d *Disk) Catch() {
 	}
 }
 
-// Abandon gives up the lock of a failed store, once no write is under way.
+// Abandon gives up the lock of a store that has failed or is only read, once no write is under way.
 func (d *Disk) Abandon() {
 	d.writing.Lock()
 	defer d.writing.Unlock()
@@ -141,11 +144,6 @@ func (d *Disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
 		}
 		return d.FS.Create(name, c)
 	})
-}
-
-// ReuseForWrite implements vfs.FS.
-func (d *Disk) ReuseForWrite(from, to string, c vfs.DiskWriteCategory) (vfs.File, error) {
-	return d.open(func() (vfs.File, error) { return d.FS.ReuseForWrite(from, to, c) })
 }
 
 // OpenDir implements vfs.FS.

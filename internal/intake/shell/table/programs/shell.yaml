@@ -121,7 +121,7 @@ av:
         "*": {does: governor}
     "*": {does: governor}
 avreplay:
-  flags: {--store: text, --bundle --policy: read, -o --output --out: create, --json: ""}
+  flags: {--store: text, --bundle --policy --checkpoint --key: read, -o --output --out: create, --json: ""}
   commands:
-    help verify log explain state whatif report: {}
+    help verify log explain state diff whatif fixture report: {}
     export: {operands: create...}

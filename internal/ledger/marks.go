@@ -1,0 +1,101 @@
+package ledger
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/cockroachdb/pebble/v2"
+
+	"github.com/agentvector/agentvector/internal/history"
+)
+
+const (
+	partSize = 256 << 10
+	// lastPart is written last, so a mark without it does not count. It holds the mark's size.
+	lastPart = math.MaxUint32
+	// maxFollowers is more than anyone reads of an agent that keeps asking.
+	maxFollowers = 1000
+)
+
+func partKey(seq int64, part uint32) []byte {
+	return binary.BigEndian.AppendUint32(seqKey(markSpace, seq), part)
+}
+
+// findMark returns the seq and size of the latest mark that is not after an Event, or zeros.
+func (s *Store) findMark(upTo int64) (seq int64, size int, err error) {
+	it, err := s.db.NewIter(&pebble.IterOptions{LowerBound: []byte{markSpace}, UpperBound: seqKey(markSpace, max(upTo, 0)+1)})
+	if err != nil {
+		return 0, 0, err
+	}
+	for it.Last(); it.Valid() && seq == 0; it.Prev() {
+		if key := it.Key(); len(key) == 13 && binary.BigEndian.Uint32(key[9:]) == lastPart {
+			n, _ := binary.Uvarint(it.Value())
+			seq, size = int64(binary.BigEndian.Uint64(key[1:])), int(n)
+		}
+	}
+	return seq, size, it.Close()
+}
+
+// Mark returns the encoding of the latest history.Mark that is not after an Event, if there is one.
+func (s *Store) Mark(upTo int64) (data []byte, err error) {
+	seq, size, err := s.findMark(upTo)
+	if seq == 0 {
+		return nil, err
+	}
+	for _, part := range scan(s.db, partKey(seq, 0), partKey(seq, lastPart), &err) {
+		data = append(data, part...)
+	}
+	if err == nil && (len(data) != size || size < history.HeadSize || history.HeadOf(data).Seq != seq) {
+		err = fmt.Errorf("the store is damaged at Event %d: %w", seq, history.ErrDamaged)
+	}
+	return data, err
+}
+
+// mark adds the next mark, if it is due by an Event, and returns when the one after is.
+func (s *Store) mark(upTo int64) (next int64, err error) {
+	seq, size, err := s.findMark(upTo)
+	if next = history.NextAfter(seq, size); err != nil || next > upTo {
+		return next, err
+	}
+	data, err := s.Mark(seq)
+	last, damage := history.Decode(data)
+	if err = errors.Join(err, damage); err != nil {
+		return 0, err
+	}
+	trail := history.From(last)
+	for trail.Head.Seq < next {
+		batch, err := s.Events(trail.Head.Seq+1, next)
+		if len(batch) == 0 {
+			return 0, errors.Join(err, fmt.Errorf("Event %d is missing", trail.Head.Seq+1))
+		}
+		for e, err := range eventsOf(batch) {
+			if err != nil || e.event.Action.Seq != trail.Head.Seq+1 {
+				return 0, errors.Join(err, fmt.Errorf("Event %d is damaged", trail.Head.Seq+1))
+			}
+			trail.Add(&e.event)
+		}
+	}
+	data = trail.Mark().Encode()
+	var n uint32
+	for part := range slices.Chunk(data, partSize) {
+		if err, n = s.db.Set(partKey(next, n), part, pebble.NoSync), n+1; err != nil {
+			return 0, err
+		}
+	}
+	return history.NextAfter(next, len(data)), s.db.Set(partKey(next, lastPart), binary.AppendUvarint(nil, uint64(len(data))), pebble.NoSync)
+}
+
+// Followers returns the Events that follow one up, as history.Answers has it, or the first many.
+func (s *Store) Followers(seq int64) (seqs []int64, err error) {
+	for key := range scan(s.db, followKey(seq, 0), followKey(seq, math.MaxInt64), &err) {
+		if len(key) == 18 && len(seqs) < maxFollowers {
+			seqs = append(seqs, int64(binary.BigEndian.Uint64(key[10:])))
+		} else {
+			break
+		}
+	}
+	return seqs, err
+}

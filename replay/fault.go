@@ -1,0 +1,41 @@
+package replay
+
+import (
+	"fmt"
+
+	"github.com/agentvector/agentvector/internal/ledger"
+)
+
+// ErrNoDomain means that the log's Domain Law is not among the Log's Domains. It is no sign of tampering.
+var ErrNoDomain = ledger.ErrNoDomain
+
+// The kinds of Fault.
+const (
+	Altered       = "altered_event"
+	BrokenChain   = "broken_chain"
+	MissingTail   = "missing_tail"
+	NotReproduced = "not_reproduced"
+	AlteredState  = "altered_state"
+	// UnlawfulErasure is a body that is gone with no Steward's order behind it.
+	UnlawfulErasure = "unlawful_erasure"
+	// Rewritten is a log that holds together, and is not the one that a Checkpoint was made of.
+	Rewritten = "rewritten"
+	// Damaged is a file that fails its own checks.
+	Damaged = "damaged_file"
+	// RulesAmended is no sign of tampering: the chain holds, and the Event was
+	// decided under another revision of the rules.
+	RulesAmended = "rules_amended"
+)
+
+// Fault is the first thing that is wrong with a log.
+type Fault struct {
+	Seq     int64  `json:"seq"`
+	Kind    string `json:"kind"`
+	Problem string `json:"problem"`
+}
+
+func faultf(seq int64, kind, format string, args ...any) *Fault {
+	return &Fault{seq, kind, fmt.Sprintf(format, args...)}
+}
+
+func (f *Fault) Error() string { return fmt.Sprintf("Event %d: %s (%s)", f.Seq, f.Problem, f.Kind) }
