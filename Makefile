@@ -17,8 +17,8 @@ lint:
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 
-# bench takes ten minutes, and wants a machine that is otherwise idle. SUITES picks
-# among reduce, state, durable, scale, cluster and failover. cluster needs etcd, which
+# bench takes twenty minutes, and wants a machine that is otherwise idle. SUITES picks
+# among reduce, state, durable, scale, review, cluster and failover. cluster needs etcd, which
 # micromamba fetches if it is not on the PATH.
 ETCD = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentvector-bench/etcd
 bench:

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,9 +58,9 @@ The store is temporary. To keep it and look at it afterwards, name a new one wit
 }
 
 func exampleNames() (names []string) {
-	folders, _ := examples.Files.ReadDir(".") // which an embedded FS always has
-	for _, folder := range folders {
-		names = append(names, folder.Name())
+	played, _ := fs.Glob(examples.Files, "*/actions.jsonl") // which is a good pattern
+	for _, file := range played {
+		names = append(names, path.Dir(file))
 	}
 	return names
 }
