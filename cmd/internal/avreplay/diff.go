@@ -74,15 +74,15 @@ func differences(was, now []replay.Entry) (all []difference) {
 }
 
 func (a *app) printDifference(d difference) {
-	if a.Linef("%s", a.Paint(cli.Bold, shortDigests(d.Key))); d.Key == kernel.PolicyKey && d.Was.Exists() && d.Now.Exists() {
+	if a.Linef("%s", a.Paint(cli.Bold, cli.ShortDigests(d.Key))); d.Key == kernel.PolicyKey && d.Was.Exists() && d.Now.Exists() {
 		a.printAmendments(d, d.Was, d.Now, "", nil)
 		return
 	}
 	if d.Was.Exists() {
-		a.Linef("  %s", a.Paint(cli.Red, "- "+showValue(d.Key, d.Was)))
+		a.Linef("  %s", a.Paint(cli.Red, "- "+cli.ShowValue(d.Key, d.Was)))
 	}
 	if d.Now.Exists() {
-		a.Linef("  %s", a.Paint(cli.Green, "+ "+showValue(d.Key, d.Now)))
+		a.Linef("  %s", a.Paint(cli.Green, "+ "+cli.ShowValue(d.Key, d.Now)))
 	}
 }
 

@@ -15,11 +15,8 @@ import (
 	"github.com/agentvector/agentvector/replay"
 )
 
-const (
-	// shownItems and shownValue keep a story to a screen. JSON has it all.
-	shownItems = 12
-	shownValue = 300
-)
+// shownItems keeps a story to a screen. JSON has it all.
+const shownItems = 12
 
 func (a *app) explain() *cobra.Command {
 	return &cobra.Command{
@@ -115,9 +112,9 @@ func (a *app) tell(s *replay.Story) {
 		a.heading("It changed")
 		some(a, s.Event.Changes, func(c kernel.Change) {
 			if c.Value.Exists() {
-				a.Linef("  put     %s  %s", shortDigests(c.Key), showValue(c.Key, c.Value))
+				a.Linef("  put     %s  %s", cli.ShortDigests(c.Key), cli.ShowValue(c.Key, c.Value))
 			} else {
-				a.Linef("  delete  %s", shortDigests(c.Key))
+				a.Linef("  delete  %s", cli.ShortDigests(c.Key))
 			}
 		})
 	}
@@ -170,7 +167,7 @@ func (a *app) tellRuling(r replay.Ruling) {
 			a.Linef("  %s  %s %s", a.Outcome(v.Decision, 8), v.Reason(), a.Paint(cli.Dim, "["+v.Code+"]"))
 		}
 	})
-	rule := func(r replay.Rule) { a.Linef("  rule      %s: %s", r.Place, cli.Cut(r.Text, shownValue)) }
+	rule := func(r replay.Rule) { a.Linef("  rule      %s: %s", r.Place, cli.Cut(r.Text, cli.ShownValue)) }
 	some(a, r.Claims, func(c replay.Claim) {
 		a.Linef("  asked     %s", c.Text)
 		some(a, c.Rules, rule)
@@ -178,9 +175,9 @@ func (a *app) tellRuling(r replay.Ruling) {
 	some(a, r.Rules, rule)
 	some(a, r.Reads, func(e replay.Entry) {
 		if e.Value.Exists() {
-			a.Linef("  read      %s  %s\n            %s", shortDigests(e.Key), showValue(e.Key, e.Value), a.Paint(cli.Dim, writers(e)))
+			a.Linef("  read      %s  %s\n            %s", cli.ShortDigests(e.Key), cli.ShowValue(e.Key, e.Value), a.Paint(cli.Dim, writers(e)))
 		} else {
-			a.Linef("  read      %s", a.Paint(cli.Dim, shortDigests(e.Key)+"  (absent)"))
+			a.Linef("  read      %s", a.Paint(cli.Dim, cli.ShortDigests(e.Key)+"  (absent)"))
 		}
 	})
 }

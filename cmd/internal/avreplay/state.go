@@ -80,7 +80,7 @@ the last Event. With PREFIX, print only the entries whose keys begin so.`,
 			a.Linef("No key begins with %s.", prefix)
 		}
 		for _, e := range entries {
-			a.Linef("%s  %s\n    %s", shortDigests(e.Key), a.Paint(cli.Dim, writers(e)), showValue(e.Key, e.Value))
+			a.Linef("%s  %s\n    %s", cli.ShortDigests(e.Key), a.Paint(cli.Dim, writers(e)), cli.ShowValue(e.Key, e.Value))
 		}
 		return nil
 	})
