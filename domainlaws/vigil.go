@@ -15,6 +15,7 @@ var Vigil = &kernel.Domain{
 	Modules:  []*kernel.Module{vigil.Shell, vigil.FileSystem, vigil.Browser, vigil.Usage},
 	Defaults: commonDefaults + vigilDefaults,
 	Floor:    floor,
+	Audit:    auditVigil,
 }
 
 //go:embed vigil.yaml

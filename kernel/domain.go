@@ -17,6 +17,8 @@ type Domain struct {
 	// Amendments counts the changes to a Domain Law of your own that altered a
 	// decision, a Verdict or a State change. Replay tells those from tampering by it.
 	Amendments int
+	// Audit, if set, returns a new Audit for each report.
+	Audit func() Audit
 }
 
 // RevisionOf returns the revision of the rules that these Domain Laws apply to a
