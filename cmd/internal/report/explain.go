@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/replay"
+)
+
+const (
+	// shownItems bounds each list in an explanation.
+	shownItems       = 24
+	rememberedValues = 512
+)
+
+// line is one line of an explanation, as web/explain.js lays it out. Those before the first heading are about the action.
+type line struct {
+	tag, key, text string
+	events         []int64
+}
+
+// explainer puts Stories into words, as avreplay explain does.
+type explainer struct {
+	lines []line
+	// values remembers how each entry was last written, since what one Event puts the next one reads.
+	values map[string]shownValue
+}
+
+type shownValue struct {
+	value     kernel.Value
+	key, text string
+}
+
+// explain returns lines that are good until its next call.
+func (x *explainer) explain(s story) []line {
+	x.lines = x.lines[:0]
+	if e := s.Event; e.Erased != nil {
+		x.say("erased", "", "A Steward had its body erased, so it cannot be decided again. The order is", e.Erased.By)
+	} else {
+		x.action(s)
+		for _, r := range s.Rulings {
+			x.ruling(r)
+		}
+	}
+	if len(s.Event.Changes) > 0 {
+		x.say("heading", "", "What it changed in State")
+	}
+	some(x, s.Event.Changes, func(c kernel.Change) {
+		if c.Value.Exists() {
+			x.entry("put", c.Key, c.Value)
+		} else {
+			x.say("delete", cli.ShortDigests(c.Key), "")
+		}
+	})
+	if s.Event.Erased == nil {
+		if kind := s.Before.Kind(s.Event.Action.Kind); s.Event.Decision() == kernel.Escalate {
+			x.say("unless followed", "", "Nobody has answered it.")
+		} else if s.Event.Decision() == kernel.Allow && kind != nil && !kind.Safe {
+			x.say("unless followed", "", "No receipt has followed, so the log does not say whether it ran.")
+		}
+	}
+	return x.lines
+}
+
+func (x *explainer) say(tag, key, text string, events ...int64) {
+	x.lines = append(x.lines, line{tag, shown(key, usualText), shown(text, usualText), events})
+}
+
+func (x *explainer) action(s story) {
+	a := &s.Event.Action
+	x.say("asked by", "", a.Principal.Name+", as "+cmp.Or(strings.Join(a.Principal.Roles, " and "), "no role"))
+	if cwd := a.Args.Get("cwd").Text(); cwd != "" {
+		x.say("in", cwd, "")
+	}
+	if a.ID != "" {
+		x.say("id", a.ID, "")
+	}
+	switch a.Found.Get("resolved").Text() {
+	case "lexical":
+		x.say("paths", "", "taken as written, without sight of the agent's disk")
+	case "caller":
+		x.say("paths", "", "resolved by the caller, on its own machine")
+	}
+	if s.Policy != 0 {
+		x.say("policy", "", "the one set by", s.Policy)
+	}
+	switch {
+	case !s.replayed:
+		x.say("not replayed", "", "This is only what the Event records, without the rules and the State behind it.")
+	case s.Fault != nil:
+		x.say("replay failed", "", s.Fault.Problem)
+	default:
+		x.say("replay", "", "decided again, and every byte agrees")
+	}
+}
+
+func (x *explainer) ruling(r replay.Ruling) {
+	if x.say("law", "", r.Law); r.Verdicts == nil {
+		x.say("", "", "had nothing to say")
+	}
+	some(x, r.Verdicts, func(v kernel.Verdict) {
+		if v.Code == kernel.Allowed.Code {
+			x.say(v.Decision.String(), "", "")
+		} else {
+			x.say(v.Decision.String(), v.Code, v.Reason())
+		}
+	})
+	rule := func(r replay.Rule) { x.say("rule", r.Place, r.Text) }
+	some(x, r.Claims, func(c replay.Claim) {
+		x.say("asked", "", c.Text)
+		some(x, c.Rules, rule)
+	})
+	some(x, r.Rules, rule)
+	some(x, r.Reads, func(e replay.Entry) {
+		if !e.Value.Exists() {
+			x.say("read", cli.ShortDigests(e.Key), "(absent)")
+			return
+		}
+		if x.entry("read", e.Key, e.Value); e.Writes > int64(len(e.By)) {
+			x.say("", "", "put by many Events, most lately by", e.By...)
+		} else {
+			x.say("", "", "put by", e.By...)
+		}
+	})
+}
+
+func (x *explainer) entry(tag, key string, v kernel.Value) {
+	known := x.values[key]
+	if known.value != v {
+		known = shownValue{v, shown(cli.ShortDigests(key), usualText), cli.Clean(cli.ShowValue(key, v))}
+		// Each keeps its Event in memory.
+		if len(x.values) == rememberedValues {
+			clear(x.values)
+		}
+		x.values[key] = known
+	}
+	x.lines = append(x.lines, line{tag: tag, key: known.key, text: known.text})
+}
+
+func some[T any](x *explainer, items []T, say func(T)) {
+	for _, item := range items[:min(len(items), shownItems)] {
+		say(item)
+	}
+	if len(items) > shownItems {
+		x.say("", "", fmt.Sprintf("and %d more, which avreplay explain --json has", len(items)-shownItems))
+	}
+}

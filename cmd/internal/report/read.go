@@ -1,0 +1,76 @@
+package report
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sort"
+
+	"github.com/agentvector/agentvector/internal/history"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/replay"
+)
+
+// maxBreaks ends the search through a log that is broken everywhere.
+const maxBreaks = 100
+
+// story is an Event's Story or, unless it was replayed, only what the Event records.
+type story struct {
+	*replay.Story
+	replayed bool
+}
+
+// readable yields every Event that can be read, and notes the first problem. It goes on past a
+// break in the chain, or else one altered Event would hide all that came after it.
+func readable(ctx context.Context, log *replay.Log, problem *error) iter.Seq[story] {
+	return func(yield func(story) bool) {
+		next := log.Base.Seq + 1
+		for s, err := range log.Stories(ctx) {
+			if *problem = err; err != nil {
+				break
+			}
+			if next++; !yield(story{s, true}) {
+				return
+			}
+		}
+		for breaks := 0; next <= log.Head.Seq && breaks < maxBreaks && ctx.Err() == nil; breaks++ {
+			from := next
+			for e, err := range log.Events(ctx, from, log.Head.Seq) {
+				if err != nil {
+					break
+				}
+				if next++; !yield(story{recorded(e), false}) {
+					return
+				}
+			}
+			if next == from {
+				next = afterDamage(ctx, log, from)
+			}
+		}
+	}
+}
+
+func recorded(e *kernel.Event) *replay.Story {
+	s := &replay.Story{Event: e, FollowsUp: history.Answers(e)}
+	for _, v := range e.Verdicts {
+		i := slices.IndexFunc(s.Rulings, func(r replay.Ruling) bool { return r.Law == v.Law })
+		if i < 0 {
+			i, s.Rulings = len(s.Rulings), append(s.Rulings, replay.Ruling{Law: v.Law})
+		}
+		s.Rulings[i].Verdicts = append(s.Rulings[i].Verdicts, v)
+	}
+	return s
+}
+
+// afterDamage returns the Event that ends a run of unreadable ones, in few tries however long the run.
+func afterDamage(ctx context.Context, log *replay.Log, bad int64) int64 {
+	reads := func(seq int64) bool {
+		_, err := log.Event(ctx, seq)
+		return err == nil || seq > log.Head.Seq
+	}
+	stride := int64(1)
+	for ; !reads(bad + stride); stride *= 2 {
+		bad += stride
+	}
+	return bad + 1 + int64(sort.Search(int(stride-1), func(i int) bool { return reads(bad + 1 + int64(i)) }))
+}
