@@ -124,7 +124,9 @@ func (k *Kernel) awaitPurge(ctx context.Context, order int64, wait time.Duration
 		left, err := k.backend.Unpurged(ctx, order)
 		if err != nil {
 			return nil, fmt.Errorf("the erasure is recorded, and whether the files are purged is not known: %w", err)
-		} else if len(left) == 0 || time.Now().After(deadline) {
+		} else if len(left) == 0 {
+			break
+		} else if time.Now().After(deadline) {
 			return left, nil
 		}
 		time.Sleep(pause)

@@ -114,7 +114,7 @@ func (b *bundle) open(l *Log) error {
 		}
 		fault, blamed := errors.AsType[*Fault](err)
 		if blamed && previous != 0 {
-			l.Damage = &Fault{l.Head.Seq + 1, fault.Kind, fault.Problem}
+			l.Damage = faultf(l.Head.Seq+1, fault.Kind, "%s", fault.Problem)
 			return nil
 		} else if blamed {
 			return fmt.Errorf("%s, before its first Event", fault.Problem)

@@ -53,7 +53,7 @@ func (p *page) fault(seq int64) error {
 	case p.bad != nil:
 		return faultf(seq, Altered, "%v", p.bad)
 	case isFault:
-		return &Fault{seq, f.Kind, f.Problem}
+		return faultf(seq, f.Kind, "%s", f.Problem)
 	case ledger.IsDamage(p.stop):
 		return faultf(seq, Damaged, "a file of the store cannot be read: %v", p.stop)
 	case errors.Is(p.stop, context.Canceled):
@@ -112,6 +112,9 @@ func (l *Log) chain(ctx context.Context, start kernel.Head, anchored bool, to in
 	return func(yield func(*kernel.Event, error) bool) {
 		head, last := start, min(to, l.Head.Seq)
 		for p := range l.pages(ctx, head.Seq+1, last) {
+			if l.Progress != nil {
+				l.Progress(head.Seq-start.Seq+int64(len(p.events)), last-start.Seq)
+			}
 			for i := range p.events {
 				e := &p.events[i]
 				if !anchored && head == start {
@@ -129,16 +132,13 @@ func (l *Log) chain(ctx context.Context, start kernel.Head, anchored bool, to in
 				yield(nil, p.fault(head.Seq+1))
 				return
 			}
-			if l.Progress != nil {
-				l.Progress(head.Seq-start.Seq, last-start.Seq)
-			}
 		}
 		switch {
 		case to < l.Head.Seq:
 		case l.Damage != nil:
 			yield(nil, l.Damage)
 		case head != start && head != l.Head:
-			yield(nil, faultf(head.Seq, BrokenChain, "it is not the recorded head"))
+			yield(nil, unjoined(head.Seq, "it is not the recorded head"))
 		}
 	}
 }
@@ -149,7 +149,7 @@ func follows(head kernel.Head, e *kernel.Event) error {
 	case e.Action.Seq != seq:
 		return faultf(seq, BrokenChain, "Event %d stands in its place", e.Action.Seq)
 	case e.Previous != head.Hash:
-		return faultf(seq, BrokenChain, "it does not follow from Event %d: one of the two was changed", head.Seq)
+		return unjoined(seq, "it does not follow from Event %d: one of the two was changed", head.Seq)
 	case e.Action.Time < head.Time:
 		return faultf(seq, BrokenChain, "its time is before that of Event %d", head.Seq)
 	}

@@ -32,10 +32,18 @@ type Fault struct {
 	Seq     int64  `json:"seq"`
 	Kind    string `json:"kind"`
 	Problem string `json:"problem"`
+	doubts  bool   // the last Event that was read may itself be the bad one
 }
 
 func faultf(seq int64, kind, format string, args ...any) *Fault {
-	return &Fault{seq, kind, fmt.Sprintf(format, args...)}
+	return &Fault{Seq: seq, Kind: kind, Problem: fmt.Sprintf(format, args...)}
+}
+
+// unjoined is the Fault of two hashes that should be the same, when nothing says which was changed.
+func unjoined(seq int64, format string, args ...any) *Fault {
+	f := faultf(seq, BrokenChain, format, args...)
+	f.doubts = true
+	return f
 }
 
 func (f *Fault) Error() string { return fmt.Sprintf("Event %d: %s (%s)", f.Seq, f.Problem, f.Kind) }

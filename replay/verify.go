@@ -67,6 +67,7 @@ func (v *verifier) run(ctx context.Context) (err error) {
 	// A fault in State, or a difference that is no tampering, waits until the Events are known to have none.
 	stateFault := v.listMarks(ctx)
 	var amended error
+	previous := v.Base
 	if err := v.anchor(); err != nil {
 		return err
 	}
@@ -74,9 +75,13 @@ func (v *verifier) run(ctx context.Context) (err error) {
 		if err == nil && e.Erased != nil {
 			err = v.checkErasure(ctx, e)
 		}
+		if f, ok := errors.AsType[*Fault](err); ok && f.doubts {
+			v.found.Head = previous
+		}
 		if err != nil {
 			return err
 		}
+		previous = v.found.Head
 		before := v.state
 		if difference := v.step(e, kernel.Reduce); difference != "" {
 			f := v.blame(before, e, difference)
@@ -104,10 +109,10 @@ func (v *verifier) run(ctx context.Context) (err error) {
 		return stateFault
 	case v.trail.Mark().Digest() != v.State:
 		return faultf(last, AlteredState, "the stored State is not what the Events add up to")
-	case amended == nil && v.unable != nil:
-		return fmt.Errorf("the chain is whole, but its Events were not decided again: %w", v.unable)
+	case errors.Is(v.unable, ErrNoDomain) && amended == nil:
+		return fmt.Errorf("the chain is whole, but no Event was decided again: %w", v.unable)
 	}
-	return amended
+	return cmp.Or(amended, v.unable)
 }
 
 // listMarks notes the marks that explain and state would start from.

@@ -2,186 +2,200 @@ package replay_test
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/agentvector/agentvector"
+	av "github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/replay"
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+type events = []kernel.Event
 
-// newStore returns a stopped store of five Events, of which the fourth is a denial.
-func newStore(t *testing.T) string {
-	dir := filepath.Join(t.TempDir(), "store")
-	check(t, agentvector.Init(dir, agentvector.Policy{Workspace: "/nonexistent/app",
-		YAML: "domain: vigil\nresource: {budgets: [{name: b, meter: tokens, limit: 100}]}"}))
-	k, err := agentvector.Open(t.Context(), dir)
-	check(t, err)
-	for _, tokens := range []int{10, 20, 500, 30} {
-		_, err := k.Propose(t.Context(), agentvector.Proposal{Actor: "a", Kind: "model.call", Args: agentvector.Args{"tokens": tokens}})
-		check(t, err)
-	}
-	check(t, k.Close())
-	return dir
-}
+func forge(log events) events { log[3].Verdicts = []kernel.Verdict{kernel.Allowed}; return log }
 
-func outcome(log replay.Log) string {
-	head, err := replay.Verify(log, domainlaws.All()...)
-	if fault, ok := errors.AsType[*replay.Fault](err); ok {
-		return fmt.Sprint(fault.Kind, " at ", fault.Seq)
-	}
-	return fmt.Sprint(head.Seq, " Events, error ", err)
-}
+func erased(e kernel.Event, by int64) kernel.Event { return must(kernel.DecodeEvent(e.Erase(by, ""))) }
 
 func TestTamperingIsCaughtAndNamed(t *testing.T) {
-	stored, err := replay.Store(t.Context(), newStore(t))
-	check(t, err)
-	var original []kernel.Event
-	for e, err := range stored.Events() {
-		check(t, err)
-		original = append(original, e)
-	}
-	type events = []kernel.Event
-	forge := func(log events) { log[3].Verdicts = []kernel.Verdict{kernel.Allowed} }
-	for name, c := range map[string]struct {
-		edit    func(events) events
-		rechain bool // as a forger would: every later hash, and the head
-		want    string
+	s := fiveEvents(t)
+	original := s.events()
+	for _, c := range []struct {
+		name string
+		edit func(events) events
+		mend int
+		want string
 	}{
-		"nothing":           {func(log events) events { return log }, true, "5 Events, error <nil>"},
-		"an Event dropped":  {func(log events) events { return slices.Delete(log, 2, 3) }, false, "broken_chain at 3"},
-		"an Event repeated": {func(log events) events { return slices.Insert(log, 2, log[1]) }, false, "broken_chain at 3"},
-		"two swapped":       {func(log events) events { log[1], log[2] = log[2], log[1]; return log }, false, "broken_chain at 2"},
-		"the tail cut":      {func(log events) events { return log[:4] }, false, "missing_tail at 5"},
-		"the tail and head": {func(log events) events { return log[:4] }, true, "altered_state at 4"},
-		"everything cut":    {func(events) events { return nil }, true, "missing_tail at 1"},
-		"an id changed":     {func(log events) events { log[1].Action.ID = "x"; return log }, false, "broken_chain at 3"},
-		"the last changed":  {func(log events) events { log[4].Action.ID = "x"; return log }, false, "broken_chain at 5"},
-		"time turned back":  {func(log events) events { log[3].Action.Time = 1; return log }, true, "broken_chain at 4"},
-		"a decision forged": {func(log events) events { forge(log); return log }, true, "not_reproduced at 4"},
-		"changes forged":    {func(log events) events { log[2].Changes = nil; return log }, true, "not_reproduced at 3"},
-		"other rules": {func(log events) events {
+		{"nothing", func(log events) events { return log }, all, "ok to 5, 0 erased"},
+		{"an Event dropped", func(log events) events { return slices.Delete(log, 2, 3) }, nothing, "broken_chain at 3, good to 2"},
+		{"an Event inserted", func(log events) events { return slices.Insert(log, 2, log[1]) }, nothing, "broken_chain at 3, good to 2"},
+		{"a new one inserted, and all renumbered", func(log events) events {
+			log = slices.Insert(log, 2, log[1])
+			for i := range log {
+				log[i].Action.Seq = int64(i + 1)
+			}
+			return log
+		}, all, "not_reproduced at 3, good to 2"},
+		{"two swapped", func(log events) events { log[1], log[2] = log[2], log[1]; return log }, nothing, "broken_chain at 2, good to 1"},
+		{"the tail cut", func(log events) events { return log[:4] }, nothing, "missing_tail at 5, good to 4"},
+		{"the tail and head", func(log events) events { return log[:4] }, chain, "altered_state at 4, good to 4"},
+		{"everything cut", func(events) events { return nil }, nothing, "missing_tail at 1, good to 0"},
+		{"an id changed", func(log events) events { log[1].Action.ID = "x"; return log }, nothing, "broken_chain at 3, good to 1"},
+		{"the last changed", func(log events) events { log[4].Action.ID = "x"; return log }, nothing, "broken_chain at 5, good to 4"},
+		{"time turned back", func(log events) events { log[3].Action.Time = 1; return log }, all, "broken_chain at 4, good to 3"},
+		{"a decision forged", forge, all, "not_reproduced at 4, good to 3"},
+		{"changes forged", func(log events) events { log[2].Changes = nil; return log }, all, "not_reproduced at 3, good to 2"},
+		{"a body erased with no order", func(log events) events { log[2] = erased(log[2], 5); return log }, nothing, "unlawful_erasure at 3, good to 2"},
+		{"by an order that is not there", func(log events) events { log[2] = erased(log[2], 6); return log }, nothing, "unlawful_erasure at 3, good to 2"},
+		{"a forgery hidden by erasing it", func(log events) events { log[3] = erased(forge(log)[3], 0); return log }, all, "unlawful_erasure at 4, good to 3"},
+		{"other rules", func(log events) events {
 			log[0].Action.Args = log[0].Action.Args.With("revision", kernel.Revision+1)
 			_, log[0], _ = kernel.Decide(kernel.NewState(domainlaws.All()...), kernel.Hash{}, log[0].Action)
-			forge(log)
-			return log
-		}, true, "rules_amended at 4"},
+			return forge(log)
+		}, all, "rules_amended at 4, good to 5"},
 	} {
-		log, edited := stored, c.edit(slices.Clone(original))
-		var records [][]byte
-		var head kernel.Head
-		state := kernel.NewState(domainlaws.All()...)
-		for _, e := range edited {
-			if c.rechain {
-				e.Previous = head.Hash
-			}
-			records = append(records, e.Seal())
-			head = e.Head()
-			state, _ = state.Apply(e.Changes)
+		log := s.rewrite(original, all).rewrite(c.edit(slices.Clone(original)), c.mend).log()
+		if got := outcome(t, log); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
-		if c.rechain {
-			log.Head = head
-		}
-		if name == "other rules" {
-			log.State = kernel.DigestState(state.Scan(""))
-		}
-		log.Records = func(yield func([]byte, error) bool) {
-			for _, record := range records {
-				if !yield(record, nil) {
-					return
-				}
+		// What leaves the chain whole is carried into a bundle, and is found there too.
+		if !strings.HasPrefix(c.want, "broken") && !strings.HasPrefix(c.want, "missing") {
+			if got := outcome(t, bundled(t, export(t, log, 1, log.Head.Seq))); got != c.want {
+				t.Errorf("%s, in a bundle: got %s, want %s", c.name, got, c.want)
 			}
 		}
-		if got := outcome(log); got != c.want {
-			t.Errorf("%s: got %s, want %s", name, got, c.want)
+	}
+}
+
+func TestAnOrderCoversOnlyWhatItLists(t *testing.T) {
+	other := call(1)
+	other.Actor = "b"
+	s := fiveEvents(t).propose(other).erase(av.Erasure{Actor: "a"})
+	if got := outcome(t, s.log()); got != "ok to 7, 4 erased" {
+		t.Fatal(got)
+	}
+	original := s.events()
+	for want, edit := range map[string]func(events){
+		"unlawful_erasure at 6, good to 5": func(log events) { log[5] = erased(log[5], 7) },
+		// An Event that is listed still cannot smuggle a credential in.
+		"unlawful_erasure at 2, good to 1": func(log events) {
+			log[1].Changes = []kernel.Change{{Key: kernel.CredentialKey("x"), Value: kernel.Map("name", "x", "roles", []string{kernel.Steward})}}
+		},
+		"not_reproduced at 7, good to 6": func(log events) { log[6].Action.Principal.Roles = []string{kernel.Agent} },
+	} {
+		log := slices.Clone(original)
+		if edit(log); outcome(t, s.rewrite(log, all).log()) != want {
+			t.Errorf("got %s, want %s", outcome(t, s.log()), want)
 		}
+	}
+}
+
+func flip(key []byte, fromEnd int) func(*pebble.DB) error {
+	return func(db *pebble.DB) error {
+		value, closer, err := db.Get(key)
+		value = slices.Clone(must(value, err))
+		value[len(value)-fromEnd] ^= 1
+		return errors.Join(closer.Close(), db.Set(key, value, nil))
 	}
 }
 
 func TestEditsToTheStoreAreCaught(t *testing.T) {
-	event := func(seq byte) []byte { return []byte{'e', 0, 0, 0, 0, 0, 0, 0, seq} }
-	for want, edit := range map[string]func(*pebble.DB) error{
-		"altered_state at 5": func(db *pebble.DB) error { return db.Delete([]byte("sresource/account/b/tokens/"), nil) },
-		"missing_tail at 5":  func(db *pebble.DB) error { return db.Delete(event(5), nil) },
-		"broken_chain at 2":  func(db *pebble.DB) error { return db.Delete(event(2), nil) },
-		"altered_event at 3": func(db *pebble.DB) error {
-			record, closer, err := db.Get(event(3))
-			check(t, err)
-			record = slices.Clone(record)
-			record[len(record)-1] ^= 1
-			return errors.Join(closer.Close(), db.Set(event(3), record, nil))
-		},
+	const account = "sresource/account/b/tokens/"
+	for _, c := range []struct {
+		edit func(*pebble.DB) error
+		want string
+	}{
+		{func(db *pebble.DB) error { return db.Delete([]byte(account), nil) }, "altered_state at 5, good to 5"},
+		{func(db *pebble.DB) error { return db.Set([]byte(account), []byte("no value"), nil) }, "altered_state at 5, good to 5"},
+		{flip([]byte(account), 1), "altered_state at 5, good to 5"},
+		{func(db *pebble.DB) error { return db.Delete(keyOf('e', 2), nil) }, "broken_chain at 2, good to 1"},
+		{flip(keyOf('e', 3), 1), "altered_event at 3, good to 2"},
+		{flip(keyOf('e', 4), 3), "altered_event at 4, good to 3"},
 	} {
-		dir := newStore(t)
-		db, err := pebble.Open(filepath.Join(dir, "db"), &pebble.Options{})
-		check(t, err)
-		check(t, errors.Join(edit(db), db.Close()))
-		log, err := replay.Store(t.Context(), dir)
-		check(t, err)
-		if got := outcome(log); got != want {
-			t.Errorf("got %s, want %s", got, want)
+		if got := outcome(t, fiveEvents(t).edit(c.edit).log()); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
+	}
+}
+
+func TestADamagedTableNamesTheLastGoodEvent(t *testing.T) {
+	s := long(t).edit(func(db *pebble.DB) error { return db.Compact(t.Context(), []byte{0}, []byte{0xff}, false) })
+	tables := must(filepath.Glob(filepath.Join(s.dir, "db", "*.sst")))
+	largest := slices.MaxFunc(tables, func(a, b string) int { return int(must(os.Stat(a)).Size() - must(os.Stat(b)).Size()) })
+	content := must(os.ReadFile(largest))
+	content[len(content)/2] ^= 1
+	check(t, os.WriteFile(largest, content, 0o600))
+	found, err := s.log().Verify(t.Context())
+	if fault, _ := errors.AsType[*replay.Fault](err); fault == nil || fault.Kind != replay.Damaged || fault.Seq != found.Head.Seq+1 || fault.Seq < 100 {
+		t.Errorf("got Event %d and %v", found.Head.Seq, err)
 	}
 }
 
 func TestALackingDomainLawIsNoFault(t *testing.T) {
-	log, err := replay.Store(t.Context(), newStore(t))
-	check(t, err)
-	head, err := replay.Verify(log)
-	if _, blamed := errors.AsType[*replay.Fault](err); blamed || !errors.Is(err, replay.ErrNoDomain) || head != log.Head {
-		t.Errorf("got Event %d and %v", head.Seq, err)
+	log := fiveEvents(t).log()
+	log.Domains = nil
+	found, err := log.Verify(t.Context())
+	if _, blamed := errors.AsType[*replay.Fault](err); blamed || !errors.Is(err, replay.ErrNoDomain) || found.Head != log.Head {
+		t.Errorf("got Event %d and %v", found.Head.Seq, err)
 	}
-	log.Head.Seq++
-	_, err = replay.Verify(log)
-	if fault, ok := errors.AsType[*replay.Fault](err); !ok || fault.Kind != replay.MissingTail {
-		t.Errorf("a cut tail went unnoticed: %v", err)
+	if log.State[0]++; outcome(t, log) != "altered_state at 5, good to 5" {
+		t.Errorf("another State got %s", outcome(t, log))
 	}
 }
 
 func TestAnAmendedDomainLawIsNoTampering(t *testing.T) {
-	log, err := replay.Store(t.Context(), newStore(t))
-	check(t, err)
-	changed := *domainlaws.Vigil
+	log, changed := fiveEvents(t).log(), *domainlaws.Vigil
 	changed.Modules = changed.Modules[:3] // nothing knows model.call any more
-	for amendments, want := range []string{replay.NotReproduced, replay.RulesAmended} {
-		changed.Amendments = amendments
-		_, err := replay.Verify(log, &changed)
-		if fault, ok := errors.AsType[*replay.Fault](err); !ok || fault.Kind != want {
-			t.Errorf("with %d amendments: %v, want %s", amendments, err, want)
+	log.Domains = []*kernel.Domain{&changed}
+	for amendments, want := range []string{"not_reproduced at 2, good to 1", "rules_amended at 2, good to 5"} {
+		if changed.Amendments = amendments; outcome(t, log) != want {
+			t.Errorf("with %d amendments: %s, want %s", amendments, outcome(t, log), want)
 		}
 	}
 }
 
-func TestVerifyingChangesNoFile(t *testing.T) {
-	dir := newStore(t)
+func TestReadingChangesNoFile(t *testing.T) {
+	s := long(t)
 	files := func() map[string]string {
 		all := map[string]string{}
-		check(t, filepath.WalkDir(dir, func(name string, _ fs.DirEntry, err error) error {
+		check(t, filepath.WalkDir(s.dir, func(name string, _ fs.DirEntry, err error) error {
 			content, _ := os.ReadFile(name) // a directory has none
 			all[name] = string(content)
 			return err
 		}))
 		return all
 	}
-	before := files()
-	log, err := replay.Store(t.Context(), dir)
-	check(t, err)
-	if got, diff := outcome(log), cmp.Diff(before, files()); got != "5 Events, error <nil>" || diff != "" {
-		t.Error(got, diff)
+	before, log := files(), s.log()
+	must(log.Verify(t.Context()))
+	must(log.Explain(t.Context(), 2000))
+	must(log.WhatIf(t.Context(), saved(t, []byte(budget(5))), 1, func(replay.Shift) {}))
+	export(t, log, 1, log.Head.Seq)
+	if check(t, log.Close()); !cmp.Equal(before, files()) {
+		t.Error("the files differ")
 	}
+}
+
+// A reader of a stopped store holds no lock, so an agent can take the store and a Steward erase from it.
+func TestAReaderOutlastsWritesAndErasure(t *testing.T) {
+	s := long(t)
+	log := s.log()
+	s.propose(call(1)).erase(av.Erasure{Actor: "a"})
+	if found, err := log.Verify(t.Context()); err != nil || found.Head.Seq < longLength {
+		t.Errorf("got Event %d and %v", found.Head.Seq, err)
+	}
+	s = fiveEvents(t)
+	s.with(func(k *av.Kernel) {
+		live := s.log()
+		must(k.Erase(t.Context(), av.Erasure{Actor: "a"}))
+		if got := outcome(t, live); got != "ok to 6, 4 erased" {
+			t.Error(got)
+		}
+	})
 }

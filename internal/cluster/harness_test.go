@@ -180,16 +180,20 @@ func (g *group) agree() kernel.Head {
 	return head
 }
 
+func eventAt(t *testing.T, l *ledger.Ledger, seq int64) (e *kernel.Event) {
+	for only, err := range must(l.Events(context.Background(), seq, seq))(t).Events() {
+		e = must(only, err)(t)
+	}
+	return e
+}
+
 // audit decides every Event again, and holds the stored State to the result.
 func audit(t *testing.T, l *ledger.Ledger) {
 	t.Helper()
 	sum := must(l.Summary(context.Background()))(t)
 	state, head := kernel.NewState(bare), kernel.Head{}
 	for head.Seq < sum.Head.Seq {
-		var e *kernel.Event
-		for next, err := range must(l.Events(context.Background(), head.Seq+1, head.Seq+1))(t).Events() {
-			e = must(next, err)(t)
-		}
+		e := eventAt(t, l, head.Seq+1)
 		var again kernel.Event
 		if state, again, _ = kernel.Decide(state, head.Hash, e.Action); again.Hash != e.Hash || e.Action.Time < head.Time {
 			t.Fatalf("Event %d does not replay", head.Seq+1)

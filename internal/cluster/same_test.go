@@ -64,7 +64,7 @@ func TestOneStreamEndsAtOneHeadWhateverRunsIt(t *testing.T) {
 	opts.Ledger.Rehearsal, opts.Ledger.Salt, opts.Ledger.Clock = true, func([]byte) {}, func() time.Time { return time.UnixMilli(1e12) }
 	dir := filepath.Join(t.TempDir(), "alone")
 	l := must(ledger.Create(dir, policy(100), opts.Ledger))(t)
-	stream, want := reduced(t, rng, must(kernel.DecodeEvent(must(l.Events(t.Context(), 1, 1))(t)[0]))(t))
+	stream, want := reduced(t, rng, *eventAt(t, l, 1))
 
 	// Batches of any size, except that a receipt is sent only once its permit has been answered.
 	batches := func(yield func([]ledger.Request) bool) {

@@ -408,6 +408,9 @@ components:
               enum: [lexical, caller]
               description: Paths were taken as written, or resolved by the Go client on its machine. Without it, on the store's own.
         labels: {type: object}
+        erased_by:
+          type: integer
+          description: The Event that had this one's body erased. Its actor, kind, arguments and Verdicts are then empty.
     Failure:
       type: object
       required: [error, code]
