@@ -28,13 +28,16 @@ func auditVigil() kernel.Audit { return new(vigilAudit) }
 func (v *vigilAudit) See(e *kernel.Event) {
 	found := e.Action.Found
 	if e.Action.Kind == vigil.ExecKind {
+		command := subjectOf(e.Action.Args.Get("command").Text(), "")
 		if risks := risksOf(e); risks != nil {
-			v.commands.add(e, e.Action.Args.Get("command").Text(), strings.Join(risks, "; "))
+			v.commands.add(e, command).risk = strings.Join(risks, "; ")
+		} else if v.commands.index[command] != nil {
+			v.commands.add(e, command) // once it is approved, no Verdict names its risk
 		}
 	}
 	for _, access := range found.Get("paths").Items() {
 		if op := laws.Op(access.Get("op").Text()); op.Changes() {
-			v.files.add(e, access.Get("path").Text(), string(op))
+			v.files.add(e, subjectOf(access.Get("path").Text(), string(op)))
 		}
 	}
 	for _, contact := range found.Get("hosts").Items() {
@@ -42,7 +45,7 @@ func (v *vigilAudit) See(e *kernel.Event) {
 		if contact.Get("send").Bool() {
 			how = "send data"
 		}
-		v.hosts.add(e, contact.Get("host").Text(), how)
+		v.hosts.add(e, subjectOf(contact.Get("host").Text(), how))
 	}
 }
 
@@ -57,6 +60,9 @@ func risksOf(e *kernel.Event) (risks []string) {
 		for _, hazard := range command.Get("hazards").Items() {
 			add("shell." + hazard.Get("kind").Text())
 		}
+	}
+	if risks != nil {
+		return risks
 	}
 	for _, v := range e.Verdicts {
 		if cause := v.Params.Get("cause").Text(); v.Decision != kernel.Allow && strings.HasPrefix(cause, "shell.") {
@@ -84,17 +90,22 @@ type tally struct {
 
 type subject struct{ name, how string }
 
+func subjectOf(name, how string) subject {
+	if len(name) > keptBytes {
+		name = strings.ToValidUTF8(name[:keptBytes], "") + "…"
+	}
+	return subject{name, how}
+}
+
 type thing struct {
 	subject
+	risk              string
 	decided           [3]int64 // by Decision
 	last, lastAllowed int64
 }
 
-func (t *tally) add(e *kernel.Event, name, how string) {
-	if len(name) > keptBytes {
-		name = strings.ToValidUTF8(name[:keptBytes], "") + "…"
-	}
-	th := t.index[subject{name, how}]
+func (t *tally) add(e *kernel.Event, s subject) *thing {
+	th := t.index[s]
 	if th == nil {
 		if len(t.things) == keptThings {
 			t.sort()
@@ -106,16 +117,17 @@ func (t *tally) add(e *kernel.Event, name, how string) {
 			t.index = map[subject]*thing{}
 		}
 		// Without a copy, the text would keep its whole Event in memory.
-		th = &thing{subject: subject{strings.Clone(name), strings.Clone(how)}}
+		th = &thing{subject: subject{strings.Clone(s.name), strings.Clone(s.how)}}
 		t.things, t.index[th.subject] = append(t.things, th), th
 	}
 	if th.last == e.Action.Seq {
-		return
+		return th
 	}
 	th.decided[e.Decision()]++
 	if th.last = e.Action.Seq; e.Decision() == kernel.Allow {
 		th.lastAllowed = th.last
 	}
+	return th
 }
 
 func (t *tally) sort() {
@@ -138,7 +150,7 @@ func (t *tally) table(title, name, how, note string) kernel.Table {
 	for _, th := range t.things[:min(len(t.things), listedThings)] {
 		count := func(d kernel.Decision) kernel.Cell { return kernel.Cell{Text: strconv.FormatInt(th.decided[d], 10)} }
 		table.Rows = append(table.Rows, []kernel.Cell{
-			{Text: th.name}, {Text: th.how}, count(kernel.Allow), count(kernel.Escalate), count(kernel.Deny), {Event: th.lastAllowed}, {Event: th.last},
+			{Text: th.name}, {Text: cmp.Or(th.how, th.risk)}, count(kernel.Allow), count(kernel.Escalate), count(kernel.Deny), {Event: th.lastAllowed}, {Event: th.last},
 		})
 	}
 	return table

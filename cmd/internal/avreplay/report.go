@@ -73,11 +73,11 @@ type reported struct {
 // sourceName leaves out the directories, which are no business of the page's readers.
 func (a *app) sourceName() string {
 	if a.bundle != "" {
-		return "the bundle " + filepath.Base(a.bundle)
+		return "the bundle “" + filepath.Base(a.bundle) + "”"
 	}
 	dir, _ := a.Store() // the log was opened from it
 	dir, _ = filepath.Abs(dir)
-	return "the store " + filepath.Base(dir)
+	return "the store “" + filepath.Base(dir) + "”"
 }
 
 func (a *app) tellReported(r reported) error {

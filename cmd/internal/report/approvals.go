@@ -65,7 +65,7 @@ func (as *approvals) add(r *row, e *kernel.Event) {
 		req.stage, req.expires = strings.Clone(c.Value.Get("stage").Text()), c.Value.Get("expires").Int()
 		if seq == r.seq {
 			as.asked++
-			req.time, req.actor, req.action, req.reason = r.time, brief(r.actor), brief(r.action()), brief(r.reason)
+			req.time, req.actor, req.action, req.reason = r.time, strings.Clone(r.actor), brief(r.action()), brief(r.reason)
 		} else if req.stage != laws.Waiting {
 			by, note := brief(shown(c.Value.Get("by").Text(), briefText)), brief(shown(e.Action.Args.Get("note").Text(), briefText))
 			as.answer(answer{req, r.seq, r.time, by, req.stage, note})
@@ -74,7 +74,7 @@ func (as *approvals) add(r *row, e *kernel.Event) {
 }
 
 func (as *approvals) begin(seq int64, v kernel.Value) *request {
-	req := &request{seq: seq, actor: brief(shown(v.Get("actor").Text(), briefText))}
+	req := &request{seq: seq, actor: strings.Clone(shown(v.Get("actor").Text(), briefText))}
 	if as.open == nil {
 		as.open, as.stewards = map[int64]*request{}, map[string]*steward{}
 	} else if len(as.open) == keptRequests {
@@ -112,7 +112,7 @@ func (as *approvals) tables(now int64) []table {
 func (as *approvals) stewardTable() table {
 	t := table{
 		Title: "Who answered", Note: "Agents made " + count(as.asked, "request") + ".", Empty: "Nobody answered.",
-		Columns: []column{{"Steward", "wide"}, {"Approved", "number"}, {"Rejected", "number"}, {"Last", "number"}},
+		Columns: []column{{"Steward", "answer"}, {"Approved", "number"}, {"Rejected", "number"}, {"Last answer", ""}},
 	}
 	for _, s := range slices.SortedFunc(maps.Values(as.stewards), func(a, b *steward) int {
 		return cmp.Or(cmp.Compare(b.approved+b.rejected, a.approved+a.rejected), strings.Compare(a.name, b.name))
@@ -133,7 +133,7 @@ func (req *request) cells() []cell {
 
 func (as *approvals) answerTable(now int64) table {
 	t := table{Title: "Answers", Note: as.answers.note(), Empty: "None."}
-	t.Columns = slices.Concat(requestColumns, []column{{"Answer", "name"}, {"Answered", "when"}, {"Used", "name"}})
+	t.Columns = slices.Concat(requestColumns, []column{{"Answer", "answer"}, {"Answered", "when"}, {"Used", "when"}})
 	for _, a := range slices.Backward(as.answers.items) {
 		given, use := cell{Text: fmt.Sprintf("%s by %s", shown(a.stage, briefText), a.by), Decision: kernel.Deny.String(), Below: a.note}, cell{}
 		if a.stage == laws.Approved {
@@ -158,7 +158,7 @@ func (as *approvals) unansweredTable(now int64) table {
 		}
 	}
 	slices.SortFunc(all.items, func(a, b *request) int { return cmp.Compare(b.seq, a.seq) })
-	t := table{Title: "Not answered", Note: all.note(), Empty: "None.", Columns: slices.Concat(requestColumns, []column{{"At the log's end", "name"}})}
+	t := table{Title: "Not answered", Note: all.note(), Empty: "None.", Columns: slices.Concat(requestColumns, []column{{"At the log's end", "when"}})}
 	if as.forgot {
 		t.Note += " Too many requests were open at once to remember, so older ones are not counted."
 	}

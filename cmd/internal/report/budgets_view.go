@@ -3,14 +3,19 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// drawnHolders is how many curves can be told apart in one chart.
-const drawnHolders = 4
+const (
+	// drawnHolders is how many curves can be told apart in one chart.
+	drawnHolders = 4
+	// A limit that is distantLimit times the spending would flatten its curve.
+	distantLimit = 10
+)
 
 type budgetsView struct {
 	Charts []chart
@@ -54,22 +59,26 @@ func (b *budget) chart(a axis, accounts []*account) chart {
 		c.Note = fmt.Sprintf("These are the %d of %s that came nearest to the limit.", drawnHolders, count(int64(len(accounts)), "actor"))
 		accounts = accounts[:drawnHolders]
 	}
-	limit := b.limit.peak(a)
-	top := max(limit, 1)
+	var top int64
 	for _, acct := range accounts {
 		acct.lapse(a)
 		top = max(top, acct.spent.peak(a))
 	}
-	// Heights are in hundredths, with room for a label above the highest.
-	y := func(n int64) float64 { return 99 - 86*float64(n)/float64(top) }
-	c.Limit = b.limit.path(a, y)
+	if limit := b.limit.peak(a); limit/distantLimit <= top {
+		top = max(top, limit, 1)
+	} else if accounts != nil {
+		c.Note = strings.TrimSpace("The limit is far above the top of the chart. " + c.Note)
+	}
+	// Heights are in hundredths.
+	y := func(n int64) float64 { return max(99-93*float64(n)/float64(max(top, 1)), -10) }
+	c.Limit = b.limit.path(a, y, b.limit.fit(a)[0].value.peak)
 	for _, n := range slices.Compact([]int64{0, top / 2, top}) {
-		c.Marks = append(c.Marks, mark{fmt.Sprintf("%.1f%%", y(n)), b.amount(n)})
+		c.Marks = append(c.Marks, mark{fmt.Sprintf("%.1f%%", y(n)), b.roughly(n)})
 	}
 	for _, acct := range accounts {
 		h := holder{
-			Name: cell{Text: "everyone together"}, Path: acct.spent.path(a, y), At: eventCell(acct.nearest.seq),
-			Peak: b.amount(acct.nearest.spent), Share: fmt.Sprintf("%d%%", int64(100*acct.nearest.share+1e-9)), Final: b.amount(acct.spent.now),
+			Name: cell{Text: "everyone together"}, Path: acct.spent.path(a, y, 0), At: eventCell(acct.nearest.seq),
+			Peak: b.amount(acct.nearest.spent), Share: percent(acct.nearest.share), Final: b.amount(acct.spent.now),
 		}
 		if acct.holder != "" {
 			h.Name = actorCell(acct.holder)
@@ -79,11 +88,31 @@ func (b *budget) chart(a axis, accounts []*account) chart {
 	return c
 }
 
+// percent rounds down, so that only a budget that is spent shows as 100%.
+func percent(share float64) string {
+	if 0 < share && share < 0.01 {
+		return "<1%"
+	}
+	return fmt.Sprintf("%.0f%%", math.Floor(100*share+1e-9))
+}
+
 func (b *budget) amount(n int64) string {
 	if b.meter == kernel.Money {
 		return kernel.FormatAmount(n, b.meter)
 	}
 	return number(n)
+}
+
+// roughly writes an amount in three digits, to fit beside a chart.
+func (b *budget) roughly(n int64) string {
+	x, sign, units := float64(n), "", []string{"", "k", "M", "G", "T", "P"}
+	if b.meter == kernel.Money {
+		x, sign = x/1e6, "$"
+	}
+	for ; x >= 999.5; x /= 1000 {
+		units = units[1:]
+	}
+	return fmt.Sprintf("%s%.3g%s", sign, x, units[0])
 }
 
 // describe gives the budget as the last policy that had it did.
@@ -119,11 +148,11 @@ func (c *curve) peak(a axis) (most int64) {
 }
 
 // path draws steps, with each column's peak, so that no brief overspending is smoothed away.
-func (c *curve) path(a axis, y func(int64) float64) string {
+func (c *curve) path(a axis, y func(int64) float64, from int64) string {
 	var path strings.Builder
 	for i, b := range c.fit(a) {
 		if i == 0 {
-			fmt.Fprintf(&path, "M%d %.1f", a.column(b.at), y(0))
+			fmt.Fprintf(&path, "M%d %.1f", a.column(b.at), y(from))
 		} else {
 			fmt.Fprintf(&path, "H%d", a.column(b.at))
 		}

@@ -11,8 +11,12 @@ import (
 	"github.com/agentvector/agentvector/replay"
 )
 
-// maxBreaks ends the search through a log that is broken everywhere.
-const maxBreaks = 100
+const (
+	// maxBreaks ends the search through a log that is broken everywhere.
+	maxBreaks = 100
+	// storiesAhead is how far replaying may run ahead of writing.
+	storiesAhead = 512
+)
 
 // story is an Event's Story or, unless it was replayed, only what the Event records.
 type story struct {
@@ -50,8 +54,35 @@ func readable(ctx context.Context, log *replay.Log, problem *error) iter.Seq[sto
 	}
 }
 
+// ahead replays on a core of its own.
+func ahead(stories iter.Seq[story]) iter.Seq[story] {
+	return func(yield func(story) bool) {
+		queue, stop := make(chan story, storiesAhead), make(chan struct{})
+		go func() {
+			defer close(queue)
+			for s := range stories {
+				select {
+				case queue <- s:
+				case <-stop:
+					return
+				}
+			}
+		}()
+		for s := range queue {
+			if !yield(s) {
+				break
+			}
+		}
+		close(stop)
+		for range queue { //nolint:revive // waits for the replay to let go of the log
+		}
+	}
+}
+
+var noState = kernel.NewState()
+
 func recorded(e *kernel.Event) *replay.Story {
-	s := &replay.Story{Event: e, FollowsUp: history.Answers(e)}
+	s := &replay.Story{Event: e, FollowsUp: history.Answers(e), Before: noState, After: noState}
 	for _, v := range e.Verdicts {
 		i := slices.IndexFunc(s.Rulings, func(r replay.Ruling) bool { return r.Law == v.Law })
 		if i < 0 {

@@ -40,7 +40,7 @@ func Write(ctx context.Context, w io.Writer, log *replay.Log, name string, v cli
 
 	sum, chunks := newSummary(log.Domains), newChunker(spool)
 	var problem error
-	for s := range readable(ctx, log, &problem) {
+	for s := range ahead(readable(ctx, log, &problem)) {
 		r := sum.add(s)
 		if err := chunks.add(r, s); err != nil {
 			return Contents{}, err

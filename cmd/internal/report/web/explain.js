@@ -86,10 +86,10 @@ function termOf({ tag, key, text, events }) {
  */
 async function laterThan(row) {
   const isAnswer = row.kind === "authority.approve" || row.kind === "authority.reject";
-  const later = await followersOf(row.seq);
-  if (row.followsUp && (row.decision === escalated || isAnswer)) later.push(...(await followersOf(row.followsUp)));
+  let later = await followersOf(row.seq);
+  if (row.followsUp && (row.decision === escalated || isAnswer)) later = later.concat(await followersOf(row.followsUp));
   for (const use of later.filter((next) => next.decision === allowed && next.kind !== "receipt").slice(-relatedRows)) {
-    later.push(...(await followersOf(use.seq)));
+    later = later.concat(await followersOf(use.seq));
   }
   return later.filter((next) => next.seq > row.seq).sort((a, b) => a.seq - b.seq);
 }

@@ -75,7 +75,6 @@ function wireControls() {
     if (target.matches("[data-turn]")) turn(target);
     // The list may be showing that query already.
     if (target.closest('a[href^="#events?"]')) {
-      form.reset();
       listed = undefined;
       if (target.closest("a")?.hash === location.hash) route();
     }
