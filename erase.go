@@ -122,11 +122,12 @@ func (e Erasure) note() string {
 func (k *Kernel) awaitPurge(ctx context.Context, order int64, wait time.Duration) ([]string, error) {
 	for deadline, pause := time.Now().Add(wait), 2*time.Millisecond; order > 0; pause = min(2*pause, 200*time.Millisecond) {
 		left, err := k.backend.Unpurged(ctx, order)
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, fmt.Errorf("the erasure is recorded, and whether the files are purged is not known: %w", err)
-		} else if len(left) == 0 {
-			break
-		} else if time.Now().After(deadline) {
+		case len(left) == 0:
+			return nil, nil
+		case time.Now().After(deadline):
 			return left, nil
 		}
 		time.Sleep(pause)

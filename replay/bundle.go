@@ -112,13 +112,13 @@ func (b *bundle) open(l *Log) error {
 				err = faultf(0, Damaged, "the file goes on past the bundle's end")
 			}
 		}
-		fault, blamed := errors.AsType[*Fault](err)
-		if blamed && previous != 0 {
+		switch fault, blamed := errors.AsType[*Fault](err); {
+		case blamed && previous != 0:
 			l.Damage = faultf(l.Head.Seq+1, fault.Kind, "%s", fault.Problem)
 			return nil
-		} else if blamed {
+		case blamed:
 			return fmt.Errorf("%s, before its first Event", fault.Problem)
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 	}

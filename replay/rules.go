@@ -174,9 +174,10 @@ func (b *rulebook) claim(a *kernel.Action, filed kernel.Filed) (c Claim, ok bool
 		c.Text = fmt.Sprintf("%s risk: %q %s", laws.TierShape.Choices[claim.Tier], claim.What, kernel.PhraseOf(claim.Cause))
 		section, name, _ := strings.Cut(claim.Cause, ".")
 		c.Rules = append(b.rule(section, "risks", name), b.lookup(section, a.Kind)...)
-		if claim.Cause == "filesystem.plant" {
+		switch claim.Cause {
+		case "filesystem.plant":
 			c.Rules = append(c.Rules, b.covering(section, "runs_later", pattern.Fold, claim.What)...)
-		} else if claim.Cause == "shell.rule" {
+		case "shell.rule":
 			for _, i := range b.commands(a.Found, claim.What) {
 				c.Rules = appendNew(c.Rules, b.rule(section, "commands", i)...)
 			}

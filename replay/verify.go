@@ -48,6 +48,7 @@ type verifier struct {
 	marks        []storedMark // likewise, the nearest last
 	orders       map[int64][]kernel.Range
 	anchoredHead kernel.Head
+	unread       *Fault // of an order that could not be read ahead
 }
 
 type storedMark struct {
@@ -103,6 +104,8 @@ func (v *verifier) run(ctx context.Context) (err error) {
 	switch last := v.found.Head.Seq; {
 	case last == 0:
 		return faultf(1, MissingTail, "the log is empty")
+	case v.unread != nil:
+		return v.unread
 	case len(v.checkpoints) > 0:
 		return faultf(last+1, MissingTail, "the log ends before it, and a checkpoint shows that it reached Event %d", v.checkpoints[0].Head.Seq)
 	case stateFault != nil:
@@ -177,8 +180,9 @@ func (v *verifier) checkErasure(ctx context.Context, e *kernel.Event) error {
 	ranges, known := v.orders[by]
 	if !known && seq < by && by <= v.Head.Seq {
 		order, err := v.Event(ctx, by)
-		if _, blamed := errors.AsType[*Fault](err); blamed {
-			return nil // the chain will come to it
+		if fault, blamed := errors.AsType[*Fault](err); blamed {
+			v.unread = cmp.Or(v.unread, fault)
+			return nil //nolint:nilerr // there may be an earlier fault, on the way to it
 		} else if err != nil {
 			return err
 		}

@@ -116,6 +116,10 @@ func TestEditsToTheStoreAreCaught(t *testing.T) {
 		{func(db *pebble.DB) error { return db.Set([]byte(account), []byte("no value"), nil) }, "altered_state at 5, good to 5"},
 		{flip([]byte(account), 1), "altered_state at 5, good to 5"},
 		{func(db *pebble.DB) error { return db.Delete(keyOf('e', 2), nil) }, "broken_chain at 2, good to 1"},
+		{func(db *pebble.DB) error {
+			record, closer, err := db.Get(keyOf('e', 3))
+			return errors.Join(db.Set(append(keyOf('e', 2), 'x'), must(record, err), nil), closer.Close(), db.Delete(keyOf('e', 3), nil))
+		}, "broken_chain at 3, good to 2"},
 		{flip(keyOf('e', 3), 1), "altered_event at 3, good to 2"},
 		{flip(keyOf('e', 4), 3), "altered_event at 4, good to 3"},
 	} {

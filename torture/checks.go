@@ -127,7 +127,7 @@ func (r *run) checkIDs(events []kernel.Event) map[string]*kernel.Event {
 			r.failf("time", "Event %d has the time %s", a.Seq, kernel.FormatTime(a.Time))
 		}
 		switch first := logged[a.ID]; {
-		case strings.HasPrefix(a.Kind, "kernel."):
+		case strings.HasPrefix(a.Kind, "kernel."), events[i].Erased != nil:
 		case first != nil:
 			r.failf("once", "%s is both Event %d and Event %d", a.ID, first.Action.Seq, a.Seq)
 		case !asked[a.ID]:

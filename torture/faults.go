@@ -37,6 +37,7 @@ var faults = []fault{
 	{name: "fork-leader", inject: (*run).forkLeader},
 	{name: "fork-tie", inject: (*run).forkTie},
 	{name: "old-ledger", inject: (*run).oldLedger},
+	{name: "erase", inject: (*run).erase},
 	{name: "mayhem", inject: (*run).mayhem},
 }
 

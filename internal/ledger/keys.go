@@ -27,6 +27,7 @@ const (
 )
 
 const (
+	seqKeySize = 9
 	// An id that a caller makes up has this length, and begins with this much of the time.
 	madeUpID = 24
 	idTime   = 9

@@ -31,7 +31,7 @@ func (s *Store) findMark(upTo int64) (seq int64, size int, err error) {
 		return 0, 0, err
 	}
 	for it.Last(); it.Valid() && seq == 0; it.Prev() {
-		if key := it.Key(); len(key) == 13 && binary.BigEndian.Uint32(key[9:]) == lastPart {
+		if key := it.Key(); len(key) == seqKeySize+4 && binary.BigEndian.Uint32(key[seqKeySize:]) == lastPart {
 			n, _ := binary.Uvarint(it.Value())
 			seq, size = int64(binary.BigEndian.Uint64(key[1:])), int(n)
 		}
@@ -69,11 +69,11 @@ func (s *Store) mark(upTo int64) (next int64, err error) {
 	for trail.Head.Seq < next {
 		batch, err := s.Events(trail.Head.Seq+1, next)
 		if len(batch) == 0 {
-			return 0, errors.Join(err, fmt.Errorf("Event %d is missing", trail.Head.Seq+1))
+			return 0, errors.Join(err, fmt.Errorf("the log lacks Event %d", trail.Head.Seq+1))
 		}
 		for e, err := range eventsOf(batch) {
 			if err != nil || e.event.Action.Seq != trail.Head.Seq+1 {
-				return 0, errors.Join(err, fmt.Errorf("Event %d is damaged", trail.Head.Seq+1))
+				return 0, errors.Join(err, fmt.Errorf("the log is damaged at Event %d", trail.Head.Seq+1))
 			}
 			trail.Add(&e.event)
 		}
@@ -88,14 +88,10 @@ func (s *Store) mark(upTo int64) (next int64, err error) {
 	return history.NextAfter(next, len(data)), s.db.Set(partKey(next, lastPart), binary.AppendUvarint(nil, uint64(len(data))), pebble.NoSync)
 }
 
-// Followers returns the Events that follow one up, as history.Answers has it, or the first many.
+// Followers returns the Events that follow one up, as history.Answers has it, or the last many.
 func (s *Store) Followers(seq int64) (seqs []int64, err error) {
 	for key := range scan(s.db, followKey(seq, 0), followKey(seq, math.MaxInt64), &err) {
-		if len(key) == 18 && len(seqs) < maxFollowers {
-			seqs = append(seqs, int64(binary.BigEndian.Uint64(key[10:])))
-		} else {
-			break
-		}
+		seqs = append(seqs[max(len(seqs)+1-maxFollowers, 0):], int64(binary.BigEndian.Uint64(key[len(key)-8:])))
 	}
 	return seqs, err
 }

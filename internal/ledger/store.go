@@ -262,7 +262,10 @@ func (s *Store) Events(from, to int64) (batch Batch, err error) {
 	if from < 1 || to < from {
 		return nil, nil
 	}
-	for _, record := range scan(s.db, eventKey(from), eventKey(to+1), &err) {
+	for key, record := range scan(s.db, eventKey(from), eventKey(to+1), &err) {
+		if len(key) != seqKeySize {
+			continue // it could stand in a long read for an Event that a short one would not find
+		}
 		if len(batch) > pageSize/16 && cap(batch) < pageSize {
 			batch = slices.Grow(batch, pageSize)
 		}

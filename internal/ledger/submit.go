@@ -116,14 +116,15 @@ func (d *lead) admit(req *Request, e *entry) error {
 	if err := d.identify(e, req.Token); err != nil {
 		return err
 	}
-	if a.Kind == laws.ReceiptKind {
-		if err := d.findPermit(a); err != nil {
-			return err
-		}
-	} else if a.Kind == kernel.EraseKind {
-		if err := d.admitErasure(a); err != nil {
-			return err
-		}
+	var err error
+	switch a.Kind {
+	case laws.ReceiptKind:
+		err = d.findPermit(a)
+	case kernel.EraseKind:
+		err = d.admitErasure(a)
+	}
+	if err != nil {
+		return err
 	}
 	// Keyed, so that a stored digest is no help in guessing a secret.
 	a.Digest = d.mac(req.Fingerprint[:])

@@ -357,7 +357,7 @@ components:
         notify: {const: true, description: "It is allowed, and the Steward should hear of it."}
         verdicts:
           type: array
-          minItems: 1
+          description: The weightiest first. Only an erased Event has none.
           items:
             type: object
             required: [law, module, decision, code, params]

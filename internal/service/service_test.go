@@ -179,6 +179,22 @@ func TestTheTokenDecidesTheActor(t *testing.T) {
 	s.call(gateway, fmt.Sprint("GET /v1/events?after=", s.events()-3), "").want(200, "seq", seq, "actor", "b", "principal.name", "door", "principal.roles", "[auditor gateway]")
 }
 
+func TestAStewardErasesFromAfar(t *testing.T) {
+	s := serve(t)
+	agent, auditor := s.token("a"), s.token("eye", "auditor")
+	seq := s.decide(agent, spend("", 1)).want(200).at("seq")
+	for _, token := range []string{agent, auditor} {
+		if _, err := s.dial(token).Erase(t.Context(), agentvector.Erasure{Actor: "a"}); !errors.Is(err, agentvector.ErrForbidden) {
+			t.Errorf("one who is no Steward got %v", err)
+		}
+	}
+	done := must(s.dial(s.token("boss", "steward")).Erase(t.Context(), agentvector.Erasure{Actor: "a"}))(t)
+	if done.Events != 1 || done.Unpurged != nil {
+		t.Fatalf("got %+v", done)
+	}
+	s.call(auditor, "GET /v1/events?after=3", "").want(200, "seq", seq, "actor", "", "erased_by", fmt.Sprint(done.Orders[0]))
+}
+
 func TestWhoseDiskJudgesAPath(t *testing.T) {
 	s := serve(t)
 	token, auditor := s.token("a"), s.token("eye", "auditor")

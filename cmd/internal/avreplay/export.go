@@ -118,8 +118,8 @@ func (a *app) write(name string, write func(io.Writer) error) error {
 	if name == "-" {
 		return write(a.Out())
 	}
-	if real, err := filepath.EvalSymlinks(name); err == nil {
-		name = real
+	if resolved, err := filepath.EvalSymlinks(name); err == nil {
+		name = resolved
 	}
 	target, err := os.Stat(name)
 	if bundle, missing := os.Stat(a.bundle); err == nil && missing == nil && os.SameFile(target, bundle) {
@@ -136,8 +136,8 @@ func (a *app) write(name string, write func(io.Writer) error) error {
 func inside(dir, top string) bool {
 	for _, name := range []*string{&dir, &top} {
 		abs, _ := filepath.Abs(*name)
-		real, err := filepath.EvalSymlinks(abs)
-		if *name = real + "/"; err != nil {
+		resolved, err := filepath.EvalSymlinks(abs)
+		if *name = resolved + "/"; err != nil {
 			return false
 		}
 	}

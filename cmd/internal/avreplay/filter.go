@@ -122,8 +122,8 @@ func touches(e *kernel.Event, want string) bool {
 		return name != "" && (name == want || doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(path.Join(glob, "**"), name))
 	}
 	for _, found := range e.Action.Found.Get("paths").Items() {
-		real := found.Get("path").Text()
-		if fits(real) || slices.ContainsFunc(found.Get("via").Texts(), fits) || found.Get("tree").Exists() && strings.HasPrefix(want, strings.TrimSuffix(real, "/")+"/") {
+		resolved := found.Get("path").Text()
+		if fits(resolved) || slices.ContainsFunc(found.Get("via").Texts(), fits) || found.Get("tree").Exists() && strings.HasPrefix(want, strings.TrimSuffix(resolved, "/")+"/") {
 			return true
 		}
 	}
