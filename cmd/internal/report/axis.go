@@ -45,6 +45,14 @@ func (a axis) columns() int64 { return a.column(a.last) + 1 }
 
 func (a axis) start() int64 { return a.first / a.width * a.width }
 
+type stretch struct{ X, Width string }
+
+// from returns the part of the axis that begins with a time's column.
+func (a axis) from(t int64) *stretch {
+	x := 100 * float64(a.column(t)) / float64(a.columns())
+	return &stretch{fmt.Sprintf("%.2f%%", x), fmt.Sprintf("%.2f%%", 100-x)}
+}
+
 type tick struct{ X, Label string }
 
 // ticks are at round times.

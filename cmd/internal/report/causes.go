@@ -62,7 +62,7 @@ func (cs *causes) table(d kernel.Decision, total int64) table {
 	for i, c := range all {
 		var law cell
 		if i == 0 || all[i-1].law != c.law {
-			law = cell{Text: c.law, Below: number(byLaw[c.law]) + " in all"}
+			law = cell{Link: c.law, Href: filter("decision", d.String(), "code", c.law), Below: number(byLaw[c.law]) + " in all"}
 		}
 		t.Rows = append(t.Rows, []cell{
 			law, {Link: c.code, Href: filter("decision", d.String(), "code", c.code), Below: c.reason},
@@ -76,10 +76,11 @@ func (cs *causes) table(d kernel.Decision, total int64) table {
 	return t
 }
 
+// codes returns the Laws and codes that the filter offers.
 func (cs *causes) codes() []string {
 	var codes []string
-	for key := range cs.byCode {
-		codes = append(codes, key.code)
+	for _, c := range cs.byCode {
+		codes = append(codes, c.law, c.code)
 	}
 	slices.Sort(codes)
 	return slices.Compact(codes)

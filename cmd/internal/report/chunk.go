@@ -47,7 +47,8 @@ type index struct {
 	Until   int64    `json:"until"`
 	Decided counts   `json:"decided"`
 	Actors  []string `json:"actors,omitempty"`
-	Codes   []string `json:"codes"`
+	// Codes has the Laws too.
+	Codes []string `json:"codes"`
 	// Answers are the blocks of the Events that these follow up.
 	Answers []int64 `json:"answers"`
 }
@@ -70,14 +71,14 @@ func (c *chunker) add(r *row, s story) error {
 	c.index.Count++
 	c.index.Decided[r.decision]++
 	c.index.Since, c.index.Until = min(c.index.Since, r.time), max(c.index.Until, r.time)
-	c.actors[strings.Clone(r.actor)], c.codes[strings.Clone(r.code)] = true, true
+	c.actors[strings.Clone(r.actor)], c.codes[strings.Clone(r.code)], c.codes[strings.Clone(r.law)] = true, true, true
 
 	var back int64
 	if r.followsUp != 0 {
 		back, c.answers[r.followsUp/block] = r.seq-r.followsUp, true
 	}
 	c.rows.number(r.time-c.lastTime, int64(r.decision), back)
-	c.rows.text(r.actor, r.kind, r.args, r.code, r.reason, r.labels)
+	c.rows.text(r.actor, r.kind, r.args, r.law, r.code, r.reason, r.labels)
 	c.lastTime = r.time
 
 	lines := c.explainer.explain(s)

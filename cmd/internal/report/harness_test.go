@@ -84,12 +84,12 @@ func (a *author) spend(actor string, tokens int) *kernel.Event {
 	return a.propose(actor, "model.call", av.Args{"tokens": tokens})
 }
 
-func (a *author) receipt(permit *kernel.Event, used av.Args) *kernel.Event {
-	return a.propose(permit.Action.Actor, laws.ReceiptKind, av.Args{"permit": permit.Action.Seq, "used": used})
+func (a *author) receipt(permit *kernel.Event, used av.Args) {
+	a.propose(permit.Action.Actor, laws.ReceiptKind, av.Args{"permit": permit.Action.Seq, "used": used})
 }
 
-func (a *author) order(steward, kind string, args ...any) *kernel.Event {
-	return a.decide(kernel.Action{Actor: steward, Kind: kind, Args: kernel.Map(args...), Principal: kernel.Principal{Name: steward, Roles: []string{kernel.Steward}}})
+func (a *author) order(steward, kind string, args ...any) {
+	a.decide(kernel.Action{Actor: steward, Kind: kind, Args: kernel.Map(args...), Principal: kernel.Principal{Name: steward, Roles: []string{kernel.Steward}}})
 }
 
 func (a *author) answer(steward, kind string, request *kernel.Event, note string) {

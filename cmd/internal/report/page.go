@@ -40,6 +40,7 @@ type page struct {
 
 	Start, Width, Columns int64
 	Ticks                 []tick
+	Doubted               *stretch
 
 	Timeline                     timelineView
 	Budgets                      budgetsView
@@ -76,6 +77,9 @@ func (p *page) summarise(sum *summary) {
 	p.Domain, p.From, p.To = shown(sum.audit.name, briefText), sum.first.seq, sum.last.seq
 	p.Since, p.Until = stamp(a.first), stamp(a.last)
 	p.Start, p.Width, p.Columns, p.Ticks = a.start(), a.width, a.columns(), a.ticks()
+	if sum.doubted != nil {
+		p.Doubted = a.from(*sum.doubted)
+	}
 
 	actors := number(int64(len(sum.timeline.actors)))
 	if sum.timeline.forgot {

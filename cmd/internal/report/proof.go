@@ -94,6 +94,8 @@ func (p *proof) failed(v cli.Verification, c Contents) {
 	p.Proven = []string{fmt.Sprintf("Events %d to %d form one unbroken chain of hashes.", first, v.LastGood)}
 	if c.To > v.LastGood {
 		p.Unproven = []string{fmt.Sprintf("That any Event after %d is genuine. They are marked as unverified in the list, and are in every count and chart.", v.LastGood)}
+	} else if v.Fault != nil && v.Fault.Seq > v.LastGood {
+		p.Unproven = []string{fmt.Sprintf("What happened after Event %d, where this page ends.", v.LastGood)}
 	}
 	if v.Fault == nil {
 		p.Unproven = append(p.Unproven, "That the decisions are the ones that the policy gives.")

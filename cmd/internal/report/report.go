@@ -42,6 +42,9 @@ func Write(ctx context.Context, w io.Writer, log *replay.Log, name string, v cli
 	var problem error
 	for s := range ahead(readable(ctx, log, &problem)) {
 		r := sum.add(s)
+		if !v.OK && r.seq > v.LastGood {
+			sum.doubt()
+		}
 		if err := chunks.add(r, s); err != nil {
 			return Contents{}, err
 		}

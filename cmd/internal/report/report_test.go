@@ -160,6 +160,7 @@ func TestADamagedLogIsReadPastTheDamage(t *testing.T) {
 		t.Errorf("the page has %+v", c)
 	}
 	has(t, textOf(t, page, "verification"), "VERIFICATION FAILED", "Event 1500", count(c.Unread, "Event")+" that could not be read")
+	has(t, textOf(t, page, "timeline"), "the shaded part is not verified")
 }
 
 func TestALogWithNothingToReadStillGetsAPage(t *testing.T) {

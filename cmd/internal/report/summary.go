@@ -10,8 +10,10 @@ type summary struct {
 	first, last row
 	decided     counts
 	axis        axis
-	policy      kernel.Value
-	describer   cli.Printer
+	// doubted is the time of the first Event that is not verified, if there is one.
+	doubted   *int64
+	policy    kernel.Value
+	describer cli.Printer
 
 	timeline  timeline
 	budgets   budgets
@@ -50,6 +52,13 @@ func (sum *summary) add(s story) *row {
 	sum.orders.add(r, s)
 	sum.audit.add(e)
 	return r
+}
+
+// doubt notes that the last Event is not verified.
+func (sum *summary) doubt() {
+	if sum.doubted == nil {
+		sum.doubted = new(sum.axis.last)
+	}
 }
 
 func (sum *summary) learn(policy kernel.Value, state kernel.State) {

@@ -20,6 +20,7 @@
  * @property {string} actor
  * @property {string} kind
  * @property {string} args
+ * @property {string} law
  * @property {string} code
  * @property {string} reason
  * @property {string} labels
@@ -71,7 +72,7 @@ async function readRows(chunk) {
     time += number();
     const decision = number();
     const back = number();
-    rows.push({ seq, time, decision, followsUp: back && seq - back, actor: text(), kind: text(), args: text(), code: text(), reason: text(), labels: text() });
+    rows.push({ seq, time, decision, followsUp: back && seq - back, actor: text(), kind: text(), args: text(), law: text(), code: text(), reason: text(), labels: text() });
   }
   return rows;
 }

@@ -41,12 +41,12 @@ export function filterOf(query) {
       chunk.until >= since && chunk.since <= until &&
       (decision < 0 || chunk.decided[decision] > 0) &&
       (!actor || (chunk.actors?.includes(actor) ?? true)) &&
-      chunk.codes.some((known) => known.startsWith(code)),
+      (!code || chunk.codes.includes(code)),
     has: (row) =>
       row.time >= since && row.time <= until &&
       (decision < 0 || row.decision === decision) &&
       (!actor || row.actor === actor) &&
-      row.code.startsWith(code) &&
+      (!code || row.code === code || row.law === code) &&
       (!text || phrase.test(`${row.actor} ${row.kind} ${row.args}\n${row.reason}\n${row.code}\n${row.labels}`)),
   };
 }
