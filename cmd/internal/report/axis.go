@@ -59,7 +59,12 @@ type tick struct{ X, Label string }
 func (a axis) ticks() (ticks []tick) {
 	span, step := a.columns()*a.width, a.width
 	for span/step > maxTicks {
-		step = wider(step)
+		// Between 2 and 10 of a unit there is 5.
+		if next := wider(step); next == 5*step && span/(next/2) <= maxTicks {
+			step = next / 2
+		} else {
+			step = next
+		}
 	}
 	for t := (a.start() + step - 1) / step * step; t < a.start()+span; t += step {
 		layout := "15:04"

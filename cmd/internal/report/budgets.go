@@ -17,7 +17,10 @@ const (
 	keptAccounts = 4096
 )
 
-var accountPrefix = kernel.Key(laws.Resource.Name, "account", "")
+var (
+	accountPrefix = kernel.Key(laws.Resource.Name, "account", "")
+	grantPrefix   = kernel.Key(laws.Resource.Name, "grant", "")
+)
 
 // budgets follows what is spent of each budget, from the changes to its accounts (SPEC 10.2).
 type budgets struct {
@@ -26,6 +29,8 @@ type budgets struct {
 	accounts map[string]*account
 	// forgot is set once an account or a budget has been left out.
 	forgot bool
+	// granted is set once something has been spent of a grant, which has no curve.
+	granted bool
 }
 
 type budget struct {
@@ -97,6 +102,7 @@ func (bs *budgets) add(e *kernel.Event, a axis) {
 		if strings.HasPrefix(c.Key, accountPrefix) {
 			bs.change(c, e.Action.Seq, a)
 		}
+		bs.granted = bs.granted || strings.HasPrefix(c.Key, grantPrefix)
 	}
 	if e.Decision() != kernel.Deny {
 		return

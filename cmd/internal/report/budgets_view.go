@@ -18,8 +18,8 @@ const (
 )
 
 type budgetsView struct {
-	Charts []chart
-	Forgot bool
+	Charts          []chart
+	Forgot, Granted bool
 }
 
 type chart struct {
@@ -42,7 +42,7 @@ type holder struct {
 }
 
 func (bs *budgets) view(a axis) budgetsView {
-	v, ranked := budgetsView{Forgot: bs.forgot}, bs.ranked()
+	v, ranked := budgetsView{Forgot: bs.forgot, Granted: bs.granted}, bs.ranked()
 	for _, b := range bs.all {
 		v.Charts = append(v.Charts, b.chart(a, slices.DeleteFunc(slices.Clone(ranked), func(acct *account) bool { return acct.budget != b })))
 	}

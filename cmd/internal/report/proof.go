@@ -17,6 +17,8 @@ type proof struct {
 	// Trusted is the last Event that was verified.
 	Trusted int64
 	Head    string
+	// Gaps is set if some Events are erased or unread.
+	Gaps bool
 }
 
 var faultMeanings = map[string]string{
@@ -32,7 +34,7 @@ var faultMeanings = map[string]string{
 }
 
 func proofOf(v cli.Verification, c Contents) proof {
-	p := proof{Class: "good", Trusted: v.LastGood}
+	p := proof{Class: "good", Trusted: v.LastGood, Gaps: v.Erased > 0 || c.Problem != ""}
 	if v.OK {
 		p.verified(v)
 	} else {

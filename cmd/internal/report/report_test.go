@@ -89,9 +89,10 @@ func TestTextFromTheLogChangesNoMarkup(t *testing.T) {
 	_, want := outline("plain", "harmless")
 	page, got := outline(markup+"\u202e", hostile)
 	equal(t, "elements and attributes", got, want)
-	for _, id := range []string{"timeline", "budgets", "approvals", "orders"} {
+	for _, id := range []string{"timeline", "approvals", "orders"} {
 		has(t, textOf(t, page, id), markup+`\u202e`)
 	}
+	has(t, textOf(t, page, "budgets"), markup[:shownActor])
 	has(t, textOf(t, page, "approvals"), spelt)
 	if i := strings.IndexFunc(page, func(c rune) bool { return c != '\n' && !unicode.IsGraphic(c) }); i >= 0 {
 		t.Errorf("a hidden character is in the page: %q", cli.Cut(page[i:], 40))
@@ -151,6 +152,9 @@ func TestAnErasedEventIsCountedWithoutItsWords(t *testing.T) {
 	has(t, textOf(t, page, "verification"), "Verified", "the 1 Event that a Steward had erased")
 	has(t, textOf(t, page, "denials"), erasedName, "boundary.outside_scope")
 	has(t, textOf(t, page, "orders"), kernel.EraseKind)
+	if strings.Contains(page, "leaver") || strings.Contains(page, "private-matter") {
+		t.Error("the summary has what was erased")
+	}
 }
 
 func TestADamagedLogIsReadPastTheDamage(t *testing.T) {

@@ -3,6 +3,8 @@ package report
 import (
 	"net/url"
 	"strconv"
+
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 )
 
 // foldedRows is how many rows of a table show until its reader asks for the rest. page.css has it too.
@@ -45,7 +47,12 @@ func timedCell(seq, time int64) cell {
 	return c
 }
 
-func actorCell(name string) cell { return cell{Link: name, Href: filter("actor", name)} }
+// shownActor keeps a long name from stretching its row. The link has all of it.
+const shownActor = 48
+
+func actorCell(name string) cell {
+	return cell{Link: cli.Cut(name, shownActor), Href: filter("actor", name)}
+}
 
 // filter returns the link to the Events that fit some pairs of a field and its value, as web/filter.js reads it.
 func filter(pairs ...string) string {

@@ -56,7 +56,7 @@ async function partsOf(seq) {
       group = make("dl", "");
       parts.push(make("h3", "", line.tag === "law" ? "Law: " : "", make("bdi", "", line.text)), group);
     } else if (line.tag === "unless followed") {
-      unlessFollowed = line.text;
+      unlessFollowed = line.text + ("gaps" in document.body.dataset ? " That is not certain, since some Events were erased or could not be read." : "");
     } else {
       group.append(...termOf(line));
     }
