@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -80,7 +81,7 @@ func tableOf(own kernel.Table) table {
 		row := make([]cell, len(t.Columns))
 		for i, c := range cells[:min(len(cells), len(row))] {
 			row[i] = eventCell(c.Event)
-			row[i].Text = shown(c.Text, briefText)
+			row[i].Text = cli.Clean(cli.Cut(c.Text, briefText)) // with no count of the rest, which the Audit may have cut already
 			// A column is set as numbers until it proves to hold words. The first names what the row is about.
 			if _, err := strconv.ParseInt(c.Text, 10, 64); c.Text == "" || err == nil {
 				continue
