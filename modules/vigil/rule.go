@@ -124,13 +124,18 @@ func Rulings(policy kernel.Value) func(found kernel.Value, what string) []int {
 }
 
 // waives reports whether the rules' risk stands in for a hazard's.
-func (m match) waives(hazard string) bool {
+func (m match) waives(hazard string, words []kernel.Value) bool {
 	switch hazard {
 	case unknownProgram, workspaceCode:
 		return m.fit >= begins
 	case outsideCode:
 		// A rule names a program, and any file anywhere can take that name.
 		return false
+	case unreadable:
+		// Or any path could be kept from the Boundary Law, by putting it in a variable.
+		if slices.ContainsFunc(words, func(word kernel.Value) bool { return !known(word) && !withheld(word) }) {
+			return false
+		}
 	}
 	return m.fit == equals
 }

@@ -20,7 +20,7 @@ var Shell = &kernel.Module{
 			kernel.Optional("programs", kernel.ListOf(kernel.Name)),
 			kernel.Optional("commands", kernel.ListOf(ruleShape)),
 			kernel.Optional("trusted_code", laws.Scopes),
-			kernel.Required("risks", tiers(workspaceCode, outsideCode, "unreadable", unknownProgram,
+			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		),
 		Kinds: []kernel.Kind{{Name: ExecKind, Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
@@ -33,6 +33,7 @@ const (
 	workspaceCode  = "workspace_code"
 	outsideCode    = "outside_code"
 	unknownProgram = "unknown_program"
+	unreadable     = "unreadable"
 	governor       = "governor"
 )
 
@@ -130,7 +131,7 @@ func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
 		switch {
 		case kind == governor:
 			b.Refuse(commandsGovernor.With(what))
-		case !ruled.waives(kind):
+		case !ruled.waives(kind, words):
 			kernel.File(b, laws.Risk{Tier: laws.TierOf(s.risks.Get(kind)), Cause: "shell." + kind, What: what})
 		}
 	}
