@@ -49,6 +49,8 @@ type Remainder struct {
 	State  string `json:"state,omitempty"`
 	Kind   string `json:"kind,omitempty"`
 	Events int64  `json:"events"`
+	// Partial is set where the Subject is only part of a longer word or address.
+	Partial bool `json:"partial,omitzero"`
 }
 
 // Erase removes the bodies of Events from the disk of every replica, as the Steward. Their headers
@@ -58,7 +60,7 @@ func (k *Kernel) Erase(ctx context.Context, e Erasure) (Erased, error) {
 		return Erased{}, fmt.Errorf("%w: name an actor, a subject or an age to erase by", ErrInvalid)
 	}
 	search := erasing{Erasure: e, subject: intake.Mention(e.Subject), anyone: intake.Mention(e.Subject, e.Actor), remains: map[Remainder]int64{}}
-	if search.anyone.InText(e.Note) {
+	if search.part = search.subject.Partial(); search.anyone.InText(e.Note) {
 		return Erased{}, fmt.Errorf("%w: the note is kept for good, and names whom it is to erase; give a ticket's number instead", ErrInvalid)
 	}
 	steward, err := k.steward(ctx)
@@ -80,9 +82,9 @@ func (k *Kernel) Erase(ctx context.Context, e Erasure) (Erased, error) {
 	}
 	done := search.found
 	for _, place := range slices.SortedFunc(maps.Keys(search.remains), func(a, b Remainder) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.State, b.State))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.State, b.State), strings.Compare(fmt.Sprint(a.Partial), fmt.Sprint(b.Partial)))
 	}) {
-		done.Remains = append(done.Remains, Remainder{place.State, place.Kind, search.remains[place]})
+		done.Remains = append(done.Remains, Remainder{place.State, place.Kind, search.remains[place], place.Partial})
 	}
 	if e.DryRun {
 		return done, nil
@@ -138,10 +140,10 @@ func (k *Kernel) awaitPurge(ctx context.Context, order int64, wait time.Duration
 // erasing is the search of a log for what an Erasure picks.
 type erasing struct {
 	Erasure
-	subject, anyone *intake.Mentions
-	found           Erased
-	orders          [][]kernel.Range
-	remains         map[Remainder]int64
+	subject, part, anyone *intake.Mentions
+	found                 Erased
+	orders                [][]kernel.Range
+	remains               map[Remainder]int64
 }
 
 func (s *erasing) see(batch ledger.Batch) error {
@@ -157,6 +159,8 @@ func (s *erasing) see(batch ledger.Batch) error {
 			s.pick(a.Seq)
 		case s.anyone.InBody(e):
 			s.remains[Remainder{Kind: a.Kind}]++
+		case s.part.InBody(e):
+			s.remains[Remainder{Kind: a.Kind, Partial: true}]++
 		}
 		if fits && !e.Erasable() {
 			s.found.Kept++

@@ -43,8 +43,9 @@ func TestEveryBitOfABundleIsCovered(t *testing.T) {
 	for at, original := range good {
 		for bit := range 8 {
 			must(file.WriteAt([]byte{original ^ 1<<bit}, int64(at)))
-			if _, err := verifies(t, name); err == nil {
-				t.Fatalf("bit %d of byte %d is not covered", bit, at)
+			_, err := verifies(t, name)
+			if fault, _ := errors.AsType[*replay.Fault](err); err == nil || fault != nil && fault.Kind != replay.Damaged {
+				t.Fatalf("with bit %d of byte %d flipped: %v", bit, at, err)
 			}
 		}
 		must(file.WriteAt([]byte{original}, int64(at)))
@@ -72,10 +73,10 @@ func TestDamageInALongBundleIsPlaced(t *testing.T) {
 	mark := bytes.Index(good, events[2047].Hash[:]) // before the next Event names it
 	flipped := func(at int) []byte { b := slices.Clone(good); b[at] ^= 1; return b }
 	for want, content := range map[string][]byte{
-		"altered_event at 1500, good to 1499": flipped(middle),
-		"missing_tail at 1500, good to 1499":  good[:middle],
-		"damaged_file at 2048, good to 2502":  flipped(mark + 100),
-		"damaged_file at 2503, good to 2502":  flipped(len(good) - 1),
+		"damaged_file at 1500, good to 1499": flipped(middle),
+		"missing_tail at 1500, good to 1499": good[:middle],
+		"damaged_file at 2048, good to 2502": flipped(mark + 100),
+		"damaged_file at 2503, good to 2502": flipped(len(good) - 1),
 	} {
 		log := bundled(t, content)
 		if got := outcome(t, log); got != want {

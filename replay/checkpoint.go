@@ -78,7 +78,8 @@ func (c Checkpoint) Sign(key Key) (string, error) {
 }
 
 var (
-	checkpointStart = regexp.MustCompile(`^agentvector checkpoint (\d+)$`)
+	checkpointStart = regexp.MustCompile(`agentvector checkpoint (\d+)$`)
+	signatureLine   = regexp.MustCompile(`^— \S+ [A-Za-z0-9+/=]{40,}$`)
 	checkpointShape = regexp.MustCompile(`^agentvector checkpoint 1\nevents (\d+)\ntime (\S+)\nhead (\w+)\nstate (\w+)\n$`)
 )
 
@@ -104,7 +105,7 @@ func ReadCheckpoints(text, verifier string) (all []Checkpoint, err error) {
 
 // notesIn gives each note back the white space that it was signed with, and drops the text around it.
 func notesIn(text string) (notes []string) {
-	var signed bool
+	var signed, signing bool
 	for _, line := range strings.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
 		var wrapped struct {
 			Checkpoint string `json:"checkpoint"`
@@ -114,24 +115,31 @@ func notesIn(text string) (notes []string) {
 		case strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &wrapped) == nil:
 			notes, signed = append(notes, notesIn(wrapped.Checkpoint)...), true
 		case checkpointStart.MatchString(line):
-			notes, signed = append(notes, line+"\n"), false
-		case last < 0 || line == "":
-		case strings.HasPrefix(line, "— "):
-			if !signed {
-				notes[last], signed = notes[last]+"\n", true
+			notes, signed = append(notes, checkpointStart.FindString(line)+"\n"), false
+		case line == "":
+			continue
+		case !signatureLine.MatchString(line):
+			if last >= 0 && !signed {
+				notes[last] += line + "\n"
 			}
-			notes[last] += line + "\n"
+		case last < 0 || signed && !signing:
+			notes, signed = append(notes, line+"\n"), true // which fails, where passing over it would lose a checkpoint
 		case !signed:
+			notes[last], signed = notes[last]+"\n"+line+"\n", true
+		default:
 			notes[last] += line + "\n"
 		}
+		signing = signatureLine.MatchString(line)
 	}
 	return notes
 }
 
 func openCheckpoint(signed string, key note.Verifier) (c Checkpoint, err error) {
 	first, _, _ := strings.Cut(signed, "\n")
-	if format := checkpointStart.FindStringSubmatch(first)[1]; format != strconv.Itoa(checkpointFormat) {
-		return c, fmt.Errorf("has format %s, and this release reads %d; use a newer release", format, checkpointFormat)
+	if format := checkpointStart.FindStringSubmatch(first); format == nil {
+		return c, errors.New("has a signature, and has lost its first line")
+	} else if format[1] != strconv.Itoa(checkpointFormat) {
+		return c, fmt.Errorf("has format %s, and this release reads %d; use a newer release", format[1], checkpointFormat)
 	}
 	n, err := note.Open([]byte(signed), note.VerifierList(key))
 	if _, other := errors.AsType[*note.UnverifiedNoteError](err); other {

@@ -28,6 +28,8 @@ func TestACheckpointCatchesWhatTheLogAloneCannot(t *testing.T) {
 		{"grown since", "ok to 6, 0 erased", whole, []replay.Checkpoint{late, early}},
 		{"a range from it", "ok to 5, 0 erased", bundled(t, export(t, whole, 3, 5)), []replay.Checkpoint{early, late}},
 		{"a range short of it", "missing_tail at 5, good to 4", bundled(t, export(t, whole, 1, 4)), []replay.Checkpoint{late}},
+		{"a range between others", "ok to 4, 0 erased", bundled(t, export(t, whole, 3, 4)), []replay.Checkpoint{early, late}},
+		{"a range after one", "ok to 5, 0 erased", bundled(t, export(t, whole, 5, 5)), []replay.Checkpoint{early, late}},
 		{"another State", "altered_state at 5, good to 5", whole, []replay.Checkpoint{otherState}},
 		{"another log", "rewritten at 5, good to 0", fiveEvents(t).log(), []replay.Checkpoint{late}},
 	} {
@@ -35,7 +37,7 @@ func TestACheckpointCatchesWhatTheLogAloneCannot(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
-	if got := outcome(t, bundled(t, export(t, whole, 4, 5)), early); !strings.Contains(got, "reaches back") {
+	if got := outcome(t, bundled(t, export(t, whole, 4, 5)), early); !strings.Contains(got, "reaches one") {
 		t.Errorf("a range after it: %s", got)
 	}
 	if got := outcome(t, s.erase(av.Erasure{Actor: "a"}).log(), late); got != "ok to 7, 5 erased" {
@@ -63,6 +65,7 @@ func TestCheckpointsAreReadAsPeopleKeepThem(t *testing.T) {
 		"from Windows":       "\ufeff" + strings.ReplaceAll(note, "\n", " \r\n"),
 		"in a reply":         "On Monday:\n> " + strings.ReplaceAll(note, "\n", "\n> ") + "\nThanks\n",
 		"in a ticket":        "```\n" + strings.ReplaceAll(note, "\n", "\n\n") + "```\n",
+		"in a sentence":      "Tuesday: " + note + "\n— Operations\n",
 		"as JSON":            fmt.Sprintf(`{"events":5,"checkpoint":%q}`, note),
 	} {
 		if got, err := replay.ReadCheckpoints(text+"\n"+text, key.Public+"\n"); err != nil || !cmp.Equal(got, []replay.Checkpoint{c, c}) {
@@ -70,12 +73,13 @@ func TestCheckpointsAreReadAsPeopleKeepThem(t *testing.T) {
 		}
 	}
 	for want, text := range map[string]string{
-		"changed after it was signed": strings.Replace(note, "events 5", "events 4", 1),
-		"not signed by that key":      must(c.Sign(must(replay.NewKey(rand.Reader)))),
-		"no whole signature":          strings.Replace(note, "—", "-", 1),
-		"2 has no whole signature":    note + note[:60],
-		"newer release":               strings.Replace(note, "checkpoint 1", "checkpoint 2", 1),
-		"holds no checkpoint":         "",
+		"changed after it was signed":     strings.Replace(note, "events 5", "events 4", 1),
+		"not signed by that key":          must(c.Sign(must(replay.NewKey(rand.Reader)))),
+		"no whole signature":              strings.Replace(note, "—", "-", 1),
+		"2 has no whole signature":        note + note[:60],
+		"2 has a signature, and has lost": note + note[5:],
+		"newer release":                   strings.Replace(note, "checkpoint 1", "checkpoint 2", 1),
+		"holds no checkpoint":             "",
 	} {
 		if _, err := replay.ReadCheckpoints(text, key.Public); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -43,7 +43,22 @@ func (p *page) decode() {
 		}
 		p.events = append(p.events, e)
 	}
+	if f, ok := errors.AsType[*Fault](p.stop); ok && f.Kind == Damaged {
+		p.salvage()
+	}
 	p.batch = nil
+}
+
+// salvage keeps those Events of a damaged frame that other hashes vouch for, so that an accident is not called a forgery.
+func (p *page) salvage() {
+	sound := 0
+	for i := range p.events {
+		if next := i + 1; p.events[i].Erased != nil || next < len(p.events) && p.events[next].Previous != p.events[i].Hash || next == len(p.events) && p.bad == nil {
+			break
+		}
+		sound++
+	}
+	p.events, p.bad = p.events[:sound], nil
 }
 
 // fault says why the page does not go on to an Event.
@@ -55,7 +70,7 @@ func (p *page) fault(seq int64) error {
 	case isFault:
 		return faultf(seq, f.Kind, "%s", f.Problem)
 	case ledger.IsDamage(p.stop):
-		return faultf(seq, Damaged, "a file of the store cannot be read: %v", p.stop)
+		return faultf(seq, Damaged, "a file of the store cannot be read: %s", ledger.Cause(p.stop))
 	case errors.Is(p.stop, context.Canceled):
 		return p.stop
 	case p.stop != nil:

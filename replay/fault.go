@@ -22,8 +22,8 @@ const (
 	Rewritten = "rewritten"
 	// Damaged is a file that fails its own checks.
 	Damaged = "damaged_file"
-	// RulesAmended is no sign of tampering: the chain holds, and the Event was
-	// decided under another revision of the rules.
+	// RulesAmended is an Event that comes out differently, in a chain that holds and says
+	// that another revision of the rules decided it. Only that revision can tell it from a forgery.
 	RulesAmended = "rules_amended"
 )
 

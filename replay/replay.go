@@ -21,7 +21,7 @@ type Log struct {
 	Base, Head kernel.Head
 	// State is the digest of the State that the keeper holds at the Head.
 	State kernel.Hash
-	// Damage is set for a bundle that cannot be read to its end. Head then has only the Seq up to which it may be.
+	// Damage is set for a log that cannot be read to its end. Head then has at least the Seq up to which it may be.
 	Damage *Fault
 
 	// Domains are the Domain Laws that decide again, by default all that are registered.
@@ -51,7 +51,9 @@ func Store(ctx context.Context, dir string) (*Log, error) {
 		return nil, err
 	}
 	l := &Log{Domains: domainlaws.All(), source: api.Examine(dir)}
-	if _, err := l.refresh(ctx); err != nil {
+	if _, err := l.refresh(ctx); ledger.IsDamage(err) {
+		return nil, faultf(1, Damaged, "%s", ledger.Cause(err))
+	} else if err != nil {
 		return nil, err
 	}
 	return l, nil
@@ -68,7 +70,9 @@ func (l *Log) refresh(ctx context.Context) (bool, error) {
 	if err != nil || sum.Head == l.Head {
 		return false, err
 	}
-	l.Head, l.State = sum.Head, sum.State
+	if l.Head, l.State = sum.Head, sum.State; sum.Hole != "" {
+		l.Damage = faultf(l.Head.Seq+1, Damaged, "%s", sum.Hole)
+	}
 	return true, nil
 }
 

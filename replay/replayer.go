@@ -101,7 +101,7 @@ func (r *replayer) blame(before kernel.State, e *kernel.Event, difference string
 		policy, rules = e.Action.Args.Get("policy"), e.Action.Args
 	}
 	if revision := rules.Get("revision"); revision.Exists() && revision.Int() != kernel.RevisionOf(policy, r.domains) {
-		return faultf(e.Action.Seq, RulesAmended, "%s; it was decided under revision %s of the rules, which release %s reproduces",
+		return faultf(e.Action.Seq, RulesAmended, "%s; the log says that revision %s of the rules decided it, and it is unproven until release %s has verified it",
 			difference, revision, rules.Get("release").Text())
 	}
 	return faultf(e.Action.Seq, NotReproduced, "%s", difference)

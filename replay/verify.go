@@ -23,6 +23,8 @@ type Verified struct {
 	Erased int64
 	// Anchored is the latest Event that a Checkpoint vouches for, or 0.
 	Anchored int64
+	// Checkpoints counts those that the log was held to. A range is not held to those outside it.
+	Checkpoints int
 }
 
 // Verify decides every Event again, and checks that each comes out the same to the
@@ -61,9 +63,12 @@ func (v *verifier) run(ctx context.Context) (err error) {
 		return err
 	}
 	v.found.Head = v.Base
-	if len(v.checkpoints) > 0 && v.checkpoints[0].Head.Seq < v.Base.Seq {
-		return fmt.Errorf("the checkpoint is of Event %d, and this bundle begins at Event %d; use a later checkpoint, or a bundle that reaches back to it",
-			v.checkpoints[0].Head.Seq, v.Base.Seq+1)
+	// A range does not claim to be all of the log, so it answers only to the checkpoints within it.
+	if given := v.checkpoints; v.Base.Seq > 0 && len(given) > 0 && v.Damage == nil {
+		v.checkpoints = slices.DeleteFunc(slices.Clone(given), func(c Checkpoint) bool { return c.Head.Seq < v.Base.Seq || c.Head.Seq > v.Head.Seq })
+		if len(v.checkpoints) == 0 {
+			return fmt.Errorf("no checkpoint is of Events %d to %d, which are all that this bundle can answer for; export a range that reaches one", v.Base.Seq, v.Head.Seq)
+		}
 	}
 	// A fault in State, or a difference that is no tampering, waits until the Events are known to have none.
 	stateFault := v.listMarks(ctx)
@@ -107,7 +112,7 @@ func (v *verifier) run(ctx context.Context) (err error) {
 	case v.unread != nil:
 		return v.unread
 	case len(v.checkpoints) > 0:
-		return faultf(last+1, MissingTail, "the log ends before it, and a checkpoint shows that it reached Event %d", v.checkpoints[0].Head.Seq)
+		return faultf(last+1, MissingTail, "the log ends before it, and a checkpoint shows that it reached Event %d; a bundle that was exported with --to needs an earlier checkpoint", v.checkpoints[0].Head.Seq)
 	case stateFault != nil:
 		return stateFault
 	case v.trail.Mark().Digest() != v.State:
@@ -162,6 +167,7 @@ func (v *verifier) anchor() error {
 			return faultf(head.Seq, AlteredState, "State after it is not the State that the checkpoint names")
 		}
 		v.found.Anchored, v.anchoredHead = head.Seq, head
+		v.found.Checkpoints++
 	}
 	return nil
 }
@@ -174,7 +180,7 @@ func (v *verifier) checkErasure(ctx context.Context, e *kernel.Event) error {
 			return cmp.Or(err, errOvertaken)
 		}
 		if v.Damage != nil {
-			return nil // which is the fault to name
+			return nil //nolint:nilerr // the damage is the fault to name
 		}
 	}
 	ranges, known := v.orders[by]
@@ -193,6 +199,8 @@ func (v *verifier) checkErasure(ctx context.Context, e *kernel.Event) error {
 		v.orders[by] = ranges
 	}
 	switch {
+	case by > v.Head.Seq:
+		return faultf(seq, UnlawfulErasure, "its body is gone, and the log ends before Event %d, which it names as the order; if this is a node that was catching up, let it finish", by)
 	case by <= seq || !kernel.Lists(ranges, seq):
 		return faultf(seq, UnlawfulErasure, "its body is gone, and Event %d, which it names, is no Steward's order to erase it", by)
 	case !e.MayStandErased(func(key string) bool { return history.Expired(v.trail.Get(key).Value, e.Action.Time) }):

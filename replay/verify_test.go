@@ -1,7 +1,9 @@
 package replay_test
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -139,6 +141,45 @@ func TestADamagedTableNamesTheLastGoodEvent(t *testing.T) {
 	found, err := s.log().Verify(t.Context())
 	if fault, _ := errors.AsType[*replay.Fault](err); fault == nil || fault.Kind != replay.Damaged || fault.Seq != found.Head.Seq+1 || fault.Seq < 100 {
 		t.Errorf("got Event %d and %v", found.Head.Seq, err)
+	}
+}
+
+// Pebble would take it for a power cut, and go on from the Event before.
+func TestDamageInTheNewestLogLosesNoEventSilently(t *testing.T) {
+	s := newStore(t, budget(1000)).with(func(k *av.Kernel) {
+		for range 150 {
+			must(k.Propose(t.Context(), call(1)))
+		}
+	})
+	name := slices.Max(must(filepath.Glob(filepath.Join(s.dir, "db", "*.log"))))
+	good, events := must(os.ReadFile(name)), s.events()
+	for _, seq := range []int64{2, 9, 140, 151} {
+		content := slices.Clone(good)
+		content[bytes.LastIndex(good, events[seq-1].Action.Salt[:])] ^= 1
+		check(t, os.WriteFile(name, content, 0o600))
+		if got, want := outcome(t, s.log()), fmt.Sprintf("damaged_file at %d, good to %d", seq, seq-1); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+		if _, err := av.Open(t.Context(), s.dir); err == nil || !strings.Contains(err.Error(), "av restore") {
+			t.Fatalf("opening it to decide: %v", err)
+		}
+	}
+}
+
+func TestAStoreThatHasLostAFileIsNotMadeAnew(t *testing.T) {
+	for _, lost := range []string{"marker.manifest.*", "*.sst", "MANIFEST-*"} {
+		s := fiveEvents(t)
+		for _, name := range must(filepath.Glob(filepath.Join(s.dir, "db", lost))) {
+			check(t, os.Remove(name))
+		}
+		before := must(filepath.Glob(filepath.Join(s.dir, "db", "*")))
+		_, err := replay.Store(t.Context(), s.dir)
+		if fault, _ := errors.AsType[*replay.Fault](err); fault == nil || fault.Kind != replay.Damaged {
+			t.Errorf("without %s: %v", lost, err)
+		}
+		if err := av.Init(s.dir, av.Policy{Workspace: "/nonexistent/app"}); err == nil || !cmp.Equal(before, must(filepath.Glob(filepath.Join(s.dir, "db", "*")))) {
+			t.Errorf("without %s, init: %v", lost, err)
+		}
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"github.com/agentvector/agentvector/laws"
 )
 
+const maxDoubtful = 20
+
 // Shift is a decision that comes out otherwise under another policy.
 type Shift struct {
 	Event *kernel.Event
@@ -54,6 +56,12 @@ type Totals struct {
 	Digests int64 `json:"without_content"`
 	// Unanswered counts the approvals that are newly asked for, which no Steward was there to answer.
 	Unanswered int64 `json:"unanswered"`
+	// Doubtful counts the Actions on a whole directory whose new decision rests on files that
+	// were not recorded, and DoubtfulEvents has the first few.
+	Doubtful       int64   `json:"doubtful"`
+	DoubtfulEvents []int64 `json:"doubtful_events,omitempty"`
+	// Workspace is set if the policy's is not the recorded one.
+	Workspace string `json:"workspace,omitempty"`
 	// ResolvedHere is set if the log does not say where home and the like were, so that this machine's were used.
 	ResolvedHere bool `json:"resolved_here,omitzero"`
 }
@@ -92,6 +100,7 @@ type supposition struct {
 	head   kernel.Head // where it parts from the log
 	causes map[Cause]int64
 	state  kernel.State
+	guards guards
 	// recorded is State as the log has it, but for the policy.
 	recorded kernel.State
 	// approvals maps each open approval of the log to the one for the same request here.
@@ -125,7 +134,10 @@ func (l *Log) suppose(ctx context.Context, file string, after int64) (*suppositi
 		return nil, fmt.Errorf("%s is a policy of %s, and this log is of %s", file, now, was)
 	}
 	w := &supposition{head: trail.Head, causes: map[Cause]int64{}, approvals: map[int64]int64{}, withheld: map[int64]uint64{}}
-	w.ResolvedHere = !places.Exists()
+	w.ResolvedHere, w.guards = !places.Exists(), compareGuards(inForce.Value, candidate)
+	if workspace := candidate.Get("workspace").Text(); workspace != src.Fallback {
+		w.Workspace = workspace
+	}
 	if w.state, err = kernel.NewState(l.Domains...).Apply(append(withoutPolicy(trail.Mark().State()), kernel.Change{Key: kernel.PolicyKey, Value: candidate})); err != nil {
 		return nil, err
 	}
@@ -175,6 +187,11 @@ func (w *supposition) step(e *kernel.Event) []kernel.Verdict {
 			w.Unanswered++
 		}
 	}
+	if w.guards.doubt(&a, was, now) {
+		if w.Doubtful++; w.Doubtful <= maxDoubtful {
+			w.DoubtfulEvents = append(w.DoubtfulEvents, a.Seq)
+		}
+	}
 	if was == now {
 		return nil
 	}
@@ -198,7 +215,9 @@ func (w *supposition) action(e *kernel.Event) (a kernel.Action, ok bool) {
 		w.Erased++
 		w.assume(e)
 	case a.Kind == kernel.ApplyKind:
-		w.Skipped.Policies++
+		if w.Skipped.Policies++; e.Decision() == kernel.Allow {
+			w.guards = compareGuards(a.Args.Get("policy"), w.state.Get(kernel.PolicyKey))
+		}
 	case a.Kind == laws.ReceiptKind:
 		permit := a.Args.Get("permit").Int()
 		if ok = permit < 1 || w.withheld[permit/64]&(1<<(permit%64)) == 0; !ok {

@@ -96,6 +96,24 @@ func TestErasedSpendingStillCounts(t *testing.T) {
 	}
 }
 
+func TestFilesThatWereNeverRecordedAreOwnedUpTo(t *testing.T) {
+	app := must(filepath.EvalSymlinks(t.TempDir()))
+	for _, name := range []string{"f/a.pem", "f/b.pem", "g/h/x", "other/x"} {
+		check(t, os.MkdirAll(filepath.Dir(filepath.Join(app, name)), 0o700))
+		check(t, os.WriteFile(filepath.Join(app, name), nil, 0o600))
+	}
+	s := store{t, filepath.Join(t.TempDir(), "store")}
+	check(t, av.Init(s.dir, av.Policy{Workspace: app}))
+	for _, dir := range []string{"f", "g", "other"} {
+		s.propose(av.Proposal{Actor: "a", Kind: "shell.exec", Args: av.Args{"command": "grep -r x " + dir}})
+	}
+	for boundary, want := range map[string]string{"{}": "[]", `{not_secrets: ["**/a.pem"]}`: "[2]", "{protect: [./g/h]}": "[3]", `{protect: ["**/x"]}`: "[3 4]"} {
+		if _, totals := whatif(t, s.log(), "domain: vigil\nboundary: "+boundary, 1); fmt.Sprint(totals.DoubtfulEvents) != want {
+			t.Errorf("%s: got %v, want %s", boundary, totals.DoubtfulEvents, want)
+		}
+	}
+}
+
 func TestAKindThatWasUnknownIsNotPassedOver(t *testing.T) {
 	log := newStore(t, "domain: custom").propose(av.Proposal{Actor: "a", Kind: "send", Args: av.Args{"to": "x"}}).log()
 	if _, totals := whatif(t, log, "domain: custom\ntools: {send: {args: {to: text}}}", 1); totals.Unrecorded != 1 {
@@ -125,6 +143,9 @@ func TestAPolicyMeansWhatItDidOnTheLogsMachine(t *testing.T) {
 	t.Setenv("TMPDIR", top)
 	if shifts, totals := whatif(t, log, policy, 2); shifts != "" || totals.ResolvedHere {
 		t.Errorf("the same policy: %s", shifts)
+	}
+	if _, totals := whatif(t, log, strings.Replace(policy, "workspace: .", "workspace: ..", 1), 2); totals.Workspace != top {
+		t.Errorf("a wider workspace is %q", totals.Workspace)
 	}
 	if shifts, _ := whatif(t, log, strings.Replace(policy, "~/diary", "~/notes", 1), 2); shifts != "2 deny, 3 allow" {
 		t.Errorf("another: %s", shifts)

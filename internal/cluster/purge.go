@@ -47,7 +47,7 @@ func (n *Node) purgeFor(order int64) error {
 		}
 		err := s.commit(func(b *pebble.Batch) { _ = b.DeleteRange(first, before, nil) })
 		if err == nil {
-			err = s.disk.Scrub(n.ctx, s.db, s.dir, first, before)
+			err = s.disk.Scrub(n.ctx, s.db, s.dir, first, []byte{entrySpace + 1}) // also of later entries that were never committed
 		}
 		if err != nil {
 			return err

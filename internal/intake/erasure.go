@@ -2,6 +2,7 @@ package intake
 
 import (
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,7 +25,15 @@ func Erasure(actor string, ranges []kernel.Range, note string) Prepared {
 }
 
 // Mentions finds names in Events: as whole words, in any letter case, and also as a URL or a key of State escapes them.
-type Mentions struct{ spellings []string }
+type Mentions struct {
+	spellings []string
+	partial   bool
+}
+
+// Partial returns the Mentions that also finds a name inside a longer word, unless it is so short that it would be everywhere.
+func (m *Mentions) Partial() *Mentions {
+	return &Mentions{slices.DeleteFunc(slices.Clone(m.spellings), func(name string) bool { return len(name) < 5 }), true}
+}
 
 // Mention returns the Mentions of those names that are not empty.
 func Mention(names ...string) *Mentions {
@@ -34,7 +43,7 @@ func Mention(names ...string) *Mentions {
 			continue
 		}
 		for _, form := range []string{norm.NFC.String(name), norm.NFD.String(name)} {
-			for _, spelling := range []string{form, url.QueryEscape(form), url.PathEscape(form), kernel.Key(form)} {
+			for _, spelling := range []string{form, url.QueryEscape(form), url.QueryEscape(url.QueryEscape(form)), url.PathEscape(form), kernel.Key(form)} {
 				if spelling = strings.ToLower(spelling); !slices.Contains(m.spellings, spelling) {
 					m.spellings = append(m.spellings, spelling)
 				}
@@ -56,13 +65,30 @@ func (m *Mentions) InText(text string) bool {
 			if from += i; i < 0 {
 				return false
 			}
-			// After an escape such as %20, a word begins.
-			before, after := text[:from], text[from+len(name):]
-			if (!joined(before, name) || from >= 3 && before[from-3] == '%') && !joined(name, after) {
+			if m.partial || standsAlone(text[:from], name, text[from+len(name):]) {
 				return true
 			}
 		}
 	})
+}
+
+// escape ends a text in a separator that is spelt with letters or digits.
+var escape = regexp.MustCompile(`(%(25)?[0-9a-f]{2}|\\[nrt]|\\x[0-9a-f]{2}|\\u[0-9a-f]{4})$`)
+
+func standsAlone(before, name, after string) bool {
+	if escape.MatchString(before[max(len(before)-6, 0):]) {
+		before = ""
+	}
+	// Punctuation is part of an e-mail address: mary.ada@example.com is not ada@example.com.
+	if strings.Contains(name, "@") || strings.Contains(name, "%40") || strings.Contains(name, "%2540") {
+		if n := len(before); n > 0 && strings.IndexByte("._-+", before[n-1]) >= 0 {
+			before = before[:n-1]
+		}
+		if after != "" && strings.IndexByte(".-", after[0]) >= 0 {
+			after = after[1:]
+		}
+	}
+	return !joined(before, name) && !joined(name, after)
 }
 
 // joined reports whether two texts meet in the middle of a word. Scripts that put no spaces between words have no middle.
@@ -73,14 +99,15 @@ func joined(left, right string) bool {
 	return inWord(last) && inWord(first)
 }
 
-func (m *Mentions) inValue(v kernel.Value) bool {
+// inValue passes over the keys of as many outer levels as a Shape or a Law has named.
+func (m *Mentions) inValue(v kernel.Value, named int) bool {
 	for key, entry := range v.Entries() {
-		if m.InText(key) || m.inValue(entry) {
+		if named <= 0 && m.InText(key) || m.inValue(entry, named-1) {
 			return true
 		}
 	}
 	for _, item := range v.Items() {
-		if m.inValue(item) {
+		if m.inValue(item, named) {
 			return true
 		}
 	}
@@ -95,12 +122,12 @@ func (m *Mentions) isNumber(v kernel.Value) bool {
 // InBody reports whether an Event's Action or Verdicts name one.
 func (m *Mentions) InBody(e *kernel.Event) bool {
 	a := &e.Action
-	return m.spellings != nil && (slices.ContainsFunc([]string{a.ID, a.Actor, a.Principal.Name, a.Kind}, m.InText) ||
-		slices.ContainsFunc([]kernel.Value{a.Args, a.Found, a.Labels}, m.inValue) ||
-		slices.ContainsFunc(e.Verdicts, func(v kernel.Verdict) bool { return m.inValue(v.Params) }))
+	return len(m.spellings) > 0 && (slices.ContainsFunc([]string{a.ID, a.Actor, a.Principal.Name}, m.InText) ||
+		m.inValue(a.Args, 1) || m.inValue(a.Found, kernel.MaxDepth) || m.inValue(a.Labels, 0) ||
+		slices.ContainsFunc(e.Verdicts, func(v kernel.Verdict) bool { return m.inValue(v.Params, 1) }))
 }
 
 // InChange reports whether a change of State names one.
 func (m *Mentions) InChange(c kernel.Change) bool {
-	return m.spellings != nil && (m.InText(c.Key) || m.inValue(c.Value))
+	return m.spellings != nil && (m.InText(c.Key) || m.inValue(c.Value, 1))
 }

@@ -3,6 +3,7 @@ package ledger
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -50,7 +51,15 @@ var (
 )
 
 // IsDamage reports whether an error comes of a store's file that fails its checksums, or is missing.
-func IsDamage(err error) bool { return err != nil && pebble.IsCorruptionError(err) }
+func IsDamage(err error) bool {
+	return err != nil && (errors.Is(err, disk.ErrDamaged) || pebble.IsCorruptionError(err))
+}
+
+// Cause returns the first line of an error of Pebble's, whose others are for its authors.
+func Cause(err error) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(err.Error()), "\n")
+	return line
+}
 
 // errDamagedState is an entry of the stored State that is no Value.
 var errDamagedState = errors.New("the stored State is damaged")

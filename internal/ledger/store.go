@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"io/fs"
 	"iter"
 	"slices"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/bloom"
@@ -93,11 +95,20 @@ func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
 		return s, nil
 	case errors.Is(err, ErrLocked):
 		return nil, ErrLocked
+	case errors.Is(err, pebble.ErrDBDoesNotExist) && d.Hole != nil:
+		d.Abandon()
+		return nil, fmt.Errorf("opening %s: %w", dir, d.Hole)
 	case errors.Is(err, pebble.ErrDBDoesNotExist):
 		return nil, fmt.Errorf("%w at %s: it holds no Event; if av init was cut short, run it again", ErrNoStore, dir)
 	}
 	d.Abandon()
-	return nil, fmt.Errorf("opening %s: %w", dir, err)
+	switch _, refused := errors.AsType[syscall.Errno](err); {
+	case d.Hole != nil:
+		return nil, fmt.Errorf("opening %s: %w; avreplay verify names the last good Event, and av backup and av restore make a store of what is left", dir, d.Hole)
+	case errors.Is(err, ErrFailed), errors.Is(err, disk.ErrDamaged), refused && !errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("opening %s: %w", dir, err)
+	}
+	return nil, fmt.Errorf("opening %s: %w: %s", dir, disk.ErrDamaged, Cause(err))
 }
 
 // Close releases the store, even one that has failed.
@@ -107,6 +118,8 @@ func (s *Store) Close() error {
 		err = s.disk.Run(func() (err error) {
 			if s.written > flushAbove {
 				err = s.db.Flush()
+			} else if s.written > 0 {
+				err = disk.Seal(s.db)
 			}
 			return errors.Join(err, s.db.Close())
 		})
@@ -130,11 +143,14 @@ func get(r pebble.Reader, key []byte) ([]byte, error) {
 func readHead(r source) (head kernel.Head, err error) {
 	for _, value := range scan(r, []byte{headSpace}, []byte{headSpace, 0}, &err) {
 		if n, _ := binary.Decode(value, binary.BigEndian, &head); n != len(value) || head.Seq < 1 {
-			return head, errors.New("the store is damaged: its head cannot be read")
+			return head, errors.New("its head cannot be read")
 		}
 	}
+	if err != nil {
+		return head, err
+	}
 	for range scan(r, eventKey(head.Seq+1), []byte{eventSpace + 1}, &err) {
-		return head, fmt.Errorf("the store is damaged: it has Events past its head, Event %d", head.Seq)
+		return head, fmt.Errorf("it has Events past its head, Event %d", head.Seq)
 	}
 	return head, err
 }
@@ -284,6 +300,8 @@ type Summary struct {
 	Head  kernel.Head
 	State kernel.Hash // the digest of the stored State
 	Key   []byte      // of Actions' digests, which a copy needs to know a retry or an approval
+	// Hole says what damage hides the Events after the Head, if any does. Only a stopped store has one.
+	Hole string `json:"-"`
 }
 
 // Summary reads the head and the State as of one moment.
@@ -294,6 +312,9 @@ func (s *Store) Summary() (sum Summary, err error) {
 		return sum, err
 	}
 	defer it.Close()
+	if s.disk.Hole != nil {
+		sum.Hole = s.disk.Hole.Error()
+	}
 	now := moment{it}
 	if sum.Head, err = readHead(now); err == nil {
 		sum.Key, err = get(s.db, []byte{keySpace})

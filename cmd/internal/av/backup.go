@@ -54,6 +54,9 @@ A name that ends in .avbackup is one that no agent may read.`,
 			if from.StewardKey, err = ledger.StewardKey(vfs.Default, dir); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return err
 			}
+			if from.Hole != "" {
+				a.Warnf("av: only Events 1 to %d can be copied, and later ones are lost: %s", from.Head.Seq, from.Hole)
+			}
 			write := func(w io.Writer) error {
 				return ledger.WriteBackup(w, from, ledger.Batches(cmd.Context(), evidence.Events, 1, from.Head.Seq))
 			}

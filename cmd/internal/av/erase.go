@@ -3,6 +3,7 @@ package av
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -11,6 +12,8 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 )
+
+var minutesOrMonths = regexp.MustCompile(`(?i)\d\s*(m|mo|mon|months?)\b`)
 
 func (a app) erase() *cobra.Command {
 	cmd := &cobra.Command{
@@ -48,12 +51,17 @@ The command says where a name remains. Backups and bundles are out of its reach.
 		if !given {
 			return errors.New("say what to erase, with --actor, --subject or --older-than")
 		}
-		if *age != "" {
+		if minutesOrMonths.MatchString(*age) {
+			return fmt.Errorf("--older-than %s could be minutes or months; write min, or days as in 180d", *age)
+		} else if *age != "" {
 			if e.Before, err = cli.ParseTime(*age, false); err != nil {
 				return fmt.Errorf("--older-than: %w", err)
 			} else if e.Before.After(time.Now()) {
 				return errors.New("--older-than is in the future, so it would take every Event")
 			}
+		}
+		if !e.Before.IsZero() {
+			a.Warnf("Older than %s means before %s.", *age, cli.Stamp(e.Before.UnixMilli()))
 		}
 		e.Progress = a.Progress("searching")
 		return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
@@ -89,9 +97,13 @@ func (a app) printErased(done agentvector.Erased, dryRun bool) error {
 		a.Linef("Kept %s of the kernel's own: a policy, a token or an order to erase is never erased.", cli.Count(done.Kept, "Event"))
 	}
 	for _, r := range done.Remains {
-		if r.Kind != "" && !a.JSON {
+		switch {
+		case a.JSON:
+		case r.Partial:
+			a.Linef("The text is part of a longer word or address in %s of the kind %s, which may be someone else's.", cli.Count(r.Events, "Event"), r.Kind)
+		case r.Kind != "":
 			a.Linef("The name remains in %s of the kind %s.", cli.Count(r.Events, "Event"), r.Kind)
-		} else if !a.JSON {
+		default:
 			a.Linef("The name remains in State changes under %s/, in %s.", r.State, cli.Count(r.Events, "Event"))
 		}
 	}

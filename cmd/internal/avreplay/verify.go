@@ -43,7 +43,8 @@ at which av checkpoint made it.`,
 			})(cmd, args)
 		}
 		if err != nil && !began && a.JSON {
-			a.Object(cli.Verification{Error: err.Error()})
+			fault, _ := errors.AsType[*replay.Fault](err)
+			a.Object(cli.Verification{Fault: fault, Error: err.Error()})
 		}
 		return err
 	}
@@ -80,6 +81,9 @@ func (p *proof) read() (all []replay.Checkpoint, _ error) {
 	}
 	if cli.IsSigningKey(key) {
 		return nil, errors.New("--key is the private key, which is for signing; av checkpoint --public-key --sign-with FILE prints its public one")
+	}
+	if !publicKey.MatchString(key) {
+		return nil, fmt.Errorf("%s has no public key; av checkpoint --public-key prints one", p.key)
 	}
 	for _, name := range p.files {
 		text, err := cli.ReadText(name)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +28,7 @@ arises. The policy's paths mean what they did on the log's own machine.`,
 	}
 	file := cmd.Flags().String("policy", "", "the policy to try, in this `FILE`")
 	from := cmd.Flags().Int64("from", 0, "let the policy take effect at Event `SEQ`, and not at the start")
-	gate := cmd.Flags().Bool("fail-on-loosen", false, "exit 2 if any decision becomes more lenient, or may")
+	gate := cmd.Flags().Bool("fail-on-loosen", false, "exit 2 if any decision becomes more lenient, or was of a kind that only this policy has")
 	cmd.RunE = a.reading("deciding again", func(ctx context.Context, log *replay.Log, _ []string) error {
 		if *file == "" {
 			return errors.New("name the policy to try with --policy FILE; avreplay state --policy prints the one in force")
@@ -122,8 +123,16 @@ func unknowns(t replay.Totals) []string {
 			lines = append(lines, fmt.Sprintf(u.text, cli.Count(u.count, u.noun)))
 		}
 	}
+	if t.Doubtful > 0 {
+		seqs := strings.Trim(fmt.Sprint(t.DoubtfulEvents), "[]")
+		lines = append(lines, fmt.Sprintf("whether %s on a whole directory would be stopped by a file in it that was never recorded; see %s",
+			cli.Count(t.Doubtful, "action"), strings.ReplaceAll(seqs, " ", ", ")))
+	}
+	if t.Workspace != "" {
+		lines = append(lines, "whether the workspace is meant to move, to "+t.Workspace+": a relative one is taken from where the recorded policy's file was")
+	}
 	if t.ResolvedHere {
 		lines = append(lines, "where home and the store were: the log does not say, so this machine's were used")
 	}
-	return append(lines, "files that were never recorded: a directory was searched only for what the recorded policy guards")
+	return append(lines, "what was never logged: a proposal that intake refused as invalid, or a link that only this policy's paths go through")
 }

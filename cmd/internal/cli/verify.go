@@ -21,12 +21,14 @@ type Verification struct {
 	Checkpoint int64         `json:"checkpoint,omitzero"`
 	Fault      *replay.Fault `json:"fault,omitzero"`
 	Error      string        `json:"error,omitzero"`
+
+	held int // checkpoints
 }
 
 // Verified replays a log. Its error is the Verification's too.
 func Verified(ctx context.Context, log *replay.Log, checkpoints ...replay.Checkpoint) (Verification, error) {
 	found, err := log.Verify(ctx, checkpoints...)
-	v := Verification{OK: err == nil, Events: max(found.Head.Seq-log.Base.Seq, 0), Head: found.Head.Hash, Erased: found.Erased, Checkpoint: found.Anchored}
+	v := Verification{OK: err == nil, Events: max(found.Head.Seq-log.Base.Seq, 0), Head: found.Head.Hash, Erased: found.Erased, Checkpoint: found.Anchored, held: found.Checkpoints}
 	if log.Base.Seq > 0 {
 		v.From = log.Base.Seq + 1
 	}
@@ -53,6 +55,9 @@ func (p *Printer) Verify(ctx context.Context, log *replay.Log, checkpoints ...re
 		}
 		if v.Checkpoint > 0 {
 			p.Linef("    up to Event %d it is the log that the checkpoint was made of", v.Checkpoint)
+		}
+		if len(checkpoints) > 1 {
+			p.Linef("    it was held to %d of the %d checkpoints", v.held, len(checkpoints))
 		}
 	case v.Fault != nil:
 		p.Linef("%s  %s", p.Paint(Red, "FAILED"), v.Fault.Error())

@@ -30,7 +30,7 @@ var faultMeanings = map[string]string{
 	replay.UnlawfulErasure: "An Event's content was removed with no order to do so.",
 	replay.Rewritten:       "This is not the log that the checkpoint was made of.",
 	replay.Damaged:         "A file fails its own checks, by accident or by design.",
-	replay.RulesAmended:    "This is no sign of tampering: the chain is whole, and the rules have been amended since.",
+	replay.RulesAmended:    "The chain is whole, and says that other rules decided this Event. Only the release that has those rules can tell that from a forgery.",
 }
 
 func proofOf(v cli.Verification, c Contents) proof {

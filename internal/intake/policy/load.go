@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -234,11 +233,7 @@ func (r *reader) workspace(root *yaml.Node, src Source) (string, error) {
 	if src.Workspace != "" || node == nil {
 		return src.Workspace, nil
 	}
-	// Where the file is now says nothing of another machine.
-	if r.site.recorded.Exists() && !strings.ContainsAny(node.Value[:min(len(node.Value), 1)], "/~$") {
-		return "", nil
-	}
-	dir, err := r.site.realDir(node.Value, filepath.Dir(src.File))
+	dir, err := r.site.realDir(node.Value, r.site.folder(src))
 	if err != nil {
 		return "", fmt.Errorf("%s:%d: workspace: %w", r.file, node.Line, err)
 	}

@@ -123,6 +123,17 @@ func (s *site) expand(name string) (string, error) {
 	return paths.Local.Expand(name)
 }
 
+// folder returns where a policy's file is. On another machine, it takes the place of the one that was there.
+func (s *site) folder(src Source) string {
+	if !s.recorded.Exists() {
+		return filepath.Dir(src.File)
+	}
+	if files := s.recorded.Get("named").Get("$POLICY").Texts(); src.layers < len(files) {
+		return filepath.Dir(files[len(files)-1-src.layers])
+	}
+	return src.Fallback
+}
+
 // realDir resolves a directory's name, which may be relative to another.
 func (s *site) realDir(name, from string) (string, error) {
 	if rest, ok := strings.CutPrefix(name, "$HOME"); ok {

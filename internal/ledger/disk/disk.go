@@ -31,6 +31,10 @@ var (
 type Disk struct {
 	vfs.FS
 	readOnly bool
+	// Hole is set once a database is open to be read, if damage hides its last records.
+	Hole   error
+	holed  string
+	holeAt int64
 
 	failed chan struct{}
 	once   sync.Once
@@ -175,7 +179,8 @@ func (d *Disk) Remove(name string) error {
 	})
 }
 
-// Lock tells a store that is held from one that cannot be locked at all.
+// Lock tells a store that is held from one that cannot be locked at all. It is also the one
+// moment to look at the files, when nobody is writing them and Pebble has yet to.
 func (d *Disk) Lock(name string) (io.Closer, error) {
 	firm, err := lockDir(d.FS, d.PathDir(name))
 	if err != nil {
@@ -188,6 +193,9 @@ func (d *Disk) Lock(name string) (io.Closer, error) {
 		return nil, errors.Join(err, firm())
 	} else if err != nil {
 		lock = closer(func() error { return nil }) // evidence on read-only media
+	}
+	if err := d.inspect(d.PathDir(name)); err != nil {
+		return nil, errors.Join(err, lock.Close(), firm())
 	}
 	d.writing.Lock()
 	defer d.writing.Unlock()
