@@ -100,7 +100,7 @@ func TestFilesThatWereNeverRecordedAreOwnedUpTo(t *testing.T) {
 	app := must(filepath.EvalSymlinks(t.TempDir()))
 	for _, name := range []string{"f/a.pem", "f/b.pem", "g/h/x", "other/x"} {
 		check(t, os.MkdirAll(filepath.Dir(filepath.Join(app, name)), 0o700))
-		check(t, os.WriteFile(filepath.Join(app, name), nil, 0o600))
+		check(t, os.WriteFile(filepath.Join(app, name), []byte("x"), 0o600))
 	}
 	s := store{t, filepath.Join(t.TempDir(), "store")}
 	check(t, av.Init(s.dir, av.Policy{Workspace: app}))

@@ -11,9 +11,8 @@ import (
 
 // The first byte of each key in Pebble.
 const (
-	markSpace   = 'd' // + seq, a part's number: that part of a history.Mark
 	eventSpace  = 'e' // + seq: the Event
-	followSpace = 'f' // + seq, and then followedBy or receiptID
+	followSpace = 'f' // + seq, and then one of the three below
 	idSpace     = 'i' // + an id's digest: the seq that decided it
 	keySpace    = 'k' // the key of Actions' digests
 	purgeSpace  = 'p' // the range of Events whose erased bodies may still be in a file
@@ -24,6 +23,7 @@ const (
 
 	followedBy = 'e' // + the seq of an Event that follows it up
 	receiptID  = 'i' // + the digest of its receipt's id: as in idSpace
+	markPart   = 'm' // + a part's number: that part of the history.Mark after it
 )
 
 const (

@@ -21,17 +21,17 @@ const (
 )
 
 func partKey(seq int64, part uint32) []byte {
-	return binary.BigEndian.AppendUint32(seqKey(markSpace, seq), part)
+	return binary.BigEndian.AppendUint32(append(seqKey(followSpace, seq), markPart), part)
 }
 
 // findMark returns the seq and size of the latest mark that is not after an Event, or zeros.
 func (s *Store) findMark(upTo int64) (seq int64, size int, err error) {
-	it, err := s.db.NewIter(&pebble.IterOptions{LowerBound: []byte{markSpace}, UpperBound: seqKey(markSpace, max(upTo, 0)+1)})
+	it, err := s.db.NewIter(&pebble.IterOptions{LowerBound: []byte{followSpace}, UpperBound: seqKey(followSpace, max(upTo, 0)+1)})
 	if err != nil {
 		return 0, 0, err
 	}
 	for it.Last(); it.Valid() && seq == 0; it.Prev() {
-		if key := it.Key(); len(key) == seqKeySize+4 && binary.BigEndian.Uint32(key[seqKeySize:]) == lastPart {
+		if key := it.Key(); len(key) == seqKeySize+5 && key[seqKeySize] == markPart && binary.BigEndian.Uint32(key[seqKeySize+1:]) == lastPart {
 			n, _ := binary.Uvarint(it.Value())
 			seq, size = int64(binary.BigEndian.Uint64(key[1:])), int(n)
 		}

@@ -67,10 +67,10 @@ func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
 	opts.DisableTableStats = true
 	// The spaces whose keys only rise get tables of their own, so compactions do not keep rewriting them.
 	opts.Experimental.SpanPolicyFunc = func(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
-		if len(start) == 0 {
-			end = []byte{markSpace + 1}
-		} else if start[0] <= followSpace {
-			end = []byte{start[0] + 1}
+		if len(start) == 0 || start[0] <= eventSpace {
+			end = []byte{eventSpace + 1}
+		} else if start[0] == followSpace {
+			end = []byte{followSpace + 1}
 		}
 		return pebble.SpanPolicy{}, end, nil
 	}

@@ -97,7 +97,7 @@ it has caught up. It does not keep the cluster's key.`,
 		if err != nil {
 			return err
 		}
-		key, err := readText(*keyFile)
+		key, err := cli.ReadText(*keyFile)
 		if err != nil {
 			return err
 		}

@@ -12,10 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -69,7 +68,7 @@ func (r *reach) service() (s agentvector.Service, err error) {
 		return s, err
 	}
 	if s.Token = r.secret; r.tokenFile != "" {
-		if s.Token, err = readText(r.tokenFile); err != nil {
+		if s.Token, err = cli.ReadText(r.tokenFile); err != nil {
 			return s, errors.New(redact.Tokens(err.Error())) // it may be the token itself
 		}
 	}
@@ -84,22 +83,13 @@ func (r *reach) service() (s agentvector.Service, err error) {
 	}
 	s.URLs, s.Token = strings.Split(urls, ","), cmp.Or(s.Token, strings.TrimSpace(os.Getenv("AV_TOKEN")))
 	if ca := cmp.Or(r.ca, os.Getenv("AV_CA")); ca != "" {
-		text, err := readText(ca)
+		text, err := cli.ReadText(ca)
 		if s.TLS = (&tls.Config{RootCAs: x509.NewCertPool()}); err == nil && !s.TLS.RootCAs.AppendCertsFromPEM([]byte(text)) {
 			err = fmt.Errorf("%s holds no certificate in PEM", ca)
 		}
 		return s, err
 	}
 	return s, nil
-}
-
-// readText reads a small file as people save it.
-func readText(name string) (string, error) {
-	text, err := os.ReadFile(name)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
-	return string(text), err
 }
 
 // onlyHere refuses --url for a command that needs the store itself.
