@@ -57,6 +57,8 @@ type Decision struct {
 	Approval string `json:"approval,omitempty"`
 	// Notify is set if the action is allowed and the Steward should hear of it.
 	Notify bool `json:"notify,omitzero"`
+	// NotEnforced is set if a Steward has the policy on trial, and the action may run although it is not allowed.
+	NotEnforced bool `json:"not_enforced,omitzero"`
 	// Duplicate is set if this id was decided before. The effect may have run then.
 	Duplicate bool `json:"duplicate,omitzero"`
 	// DryRun is set by Check. Nothing was recorded, so there is no Seq or Hash, and no permit.
@@ -71,13 +73,13 @@ type Decision struct {
 }
 
 // Allowed reports whether the action may run.
-func (d Decision) Allowed() bool { return d.Outcome == Allow }
+func (d Decision) Allowed() bool { return d.Outcome == Allow || d.NotEnforced }
 
 func decisionOf(e *kernel.Event) Decision {
 	first := e.Verdicts[0]
 	d := Decision{
 		Seq: e.Action.Seq, ID: e.Action.ID, Outcome: first.Decision, Code: first.Code, Reason: first.Reason(),
-		Notify: first.IsNotice(), Verdicts: slices.Clone(e.Verdicts), Hash: e.Hash, Action: e.Action,
+		Notify: first.IsNotice(), NotEnforced: laws.NotEnforced(e.Verdicts), Verdicts: slices.Clone(e.Verdicts), Hash: e.Hash, Action: e.Action,
 	}
 	if wait, ok := laws.Wait(e.Verdicts); ok {
 		d.Approval = wait.Params.Get("approval").Text()

@@ -63,7 +63,7 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 	}
 	d, err = k.Propose(ctx, p)
 	// An escalation that is a duplicate may have been approved, and run, since.
-	for err == nil && d.Outcome == Escalate && (how.wait || d.Duplicate) {
+	for err == nil && d.Outcome == Escalate && !d.NotEnforced && (how.wait || d.Duplicate) {
 		if err = k.awaitAnswer(ctx, d, how); err != nil {
 			return d, err
 		}

@@ -95,6 +95,7 @@ type Status struct {
 	Halts   []laws.Halt         `json:"halts"`
 	Budgets []laws.BudgetStatus `json:"budgets"`
 	Gauges  []laws.GaugeStatus  `json:"gauges"`
+	laws.Modes
 	// Notices are the latest allowed actions that the Steward should hear of.
 	Notices []Entry `json:"notices"`
 }
@@ -114,7 +115,7 @@ func (k *Kernel) Status(ctx context.Context) (Status, error) {
 	return Status{
 		Domain: policy.Get("domain").Text(), Workspace: policy.Get("workspace").Text(),
 		Events: head.Seq, Head: head.Hash, Waiting: len(laws.Approvals(view)),
-		Halts: laws.Halts(view), Budgets: laws.Budgets(view), Gauges: laws.Gauges(view),
+		Halts: laws.Halts(view), Budgets: laws.Budgets(view), Gauges: laws.Gauges(view), Modes: laws.ModesOf(view),
 		Notices: notices[max(len(notices)-maxNotices, 0):],
 	}, nil
 }

@@ -133,3 +133,4 @@ resource:
 authority:
   approval_ttl: 1h
   max_waiting: 10000
+  breaker: {failures: 5, window: 10m}

@@ -5,6 +5,7 @@ package domainlaws
 import (
 	_ "embed" // for the default policies
 	"slices"
+	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -15,7 +16,10 @@ var (
 	//go:embed common.yaml
 	commonDefaults string
 	//go:embed floor.yaml
-	floor string
+	floorLists string
+	// floor also has both of its lists as boundary.governor, which no trial lifts.
+	floor = floorLists + "  governor:\n" + strings.Join(slices.DeleteFunc(strings.SplitAfter(floorLists, "\n"),
+		func(line string) bool { return !strings.HasPrefix(line, "    - ") }), "")
 )
 
 // Register adds a Domain Law of your own to those that policies can name and

@@ -21,6 +21,7 @@ boundary:
     - "**/.gemini/trustedFolders.json"
     - "**/.cursor/hooks.json"
     - "**/.openclaw/openclaw.json"
+    - "**/.openclaw/agentvector"
     - /etc/claude-code
     - /etc/codex
     - /etc/gemini-cli

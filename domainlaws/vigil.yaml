@@ -13,6 +13,8 @@ shell:
     environment: high
     credential: high
     privilege: forbidden
+  # In a sandbox, code that cannot be read can do no more than a script in the workspace.
+  confined: {unreadable: medium, outside_code: medium}
 
 filesystem:
   runs_later:
@@ -52,3 +54,17 @@ browser:
     send: high
     download: medium
     download_program: high
+
+agent:
+  risks: {unknown_tool: high, search: low}
+
+delegation: {open: true, max_ttl: 1d, max_grants: 10000}
+
+observation:
+  skew: 2s
+  keep: 1d
+  readings:
+    confined: {sources: [av-monitor]}
+    disk_free: {sources: [av-monitor], shared: true} # in GB, where the workspace is
+    memory_free: {sources: [av-monitor], shared: true} # in GB
+    temperature: {sources: [av-monitor], shared: true} # in °C, of the hottest sensor

@@ -9,7 +9,9 @@ type Domain struct {
 	Laws []*Law
 	// Optional are those of its Laws that only a policy with their section composes.
 	Optional []*Law
-	Modules  []*Module
+	// Usual are those of the optional Laws whose sections intake gives every policy.
+	Usual   []*Law
+	Modules []*Module
 	// Defaults is the default policy, and Floor the lists that every policy
 	// keeps. Both are YAML, which only intake reads.
 	Defaults, Floor string

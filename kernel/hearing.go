@@ -92,6 +92,9 @@ func (h *Hearing) Rule(v Verdict) {
 	h.verdicts = append(h.verdicts, v)
 }
 
+// Said ranges over the Verdicts that have been given so far.
+func (h *Hearing) Said() iter.Seq[Verdict] { return slices.Values(h.verdicts) }
+
 // Pass allows the Action, unless the Law has already given a Verdict.
 func (h *Hearing) Pass() {
 	if n := len(h.verdicts); n == 0 || h.verdicts[n-1].Law != h.law {

@@ -20,6 +20,8 @@ var (
 		"waiting as approval {approval} until {expires:time}; once a Steward approves, propose the same again with a new id")
 	approved = kernel.Notice("authority.approved",
 		"approval {approval} was given by {by}, and is now used up")
+	confirmed = kernel.Notice("authority.confirmed",
+		"approval {approval} was given in {host}, at its own prompt")
 	rejected = kernel.Denial("authority.rejected",
 		"approval {approval} for this was rejected by {by}; find another way")
 	queueFull = kernel.Denial("authority.queue_full",
@@ -49,6 +51,9 @@ func requestKey(a *kernel.Action, line []link) string {
 
 // Arbitrate implements kernel.Arbiter (SPEC 11.5).
 func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) kernel.Verdict {
+	if NotEnforced(slices.Collect(h.Said())) {
+		return wouldWait.With()
+	}
 	line := a.line(h.State, h.Action.Actor, nil)
 	request := requestKey(&h.Action, line)
 	lifts := make([]string, len(escalations))
@@ -60,11 +65,20 @@ func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) k
 	id := h.State.Get(request).Get("approval").Text()
 	approval := h.State.Get(approvalKey(id))
 	stage := approval.Get("stage").Text()
+	wait := waiting
+	if h.State.Get(runKey).Exists() {
+		wait = queued
+	}
+	lifted, stands := standing(h, line, escalations)
 	switch covered := subset(lifts, approval.Get("lifts").Texts()); {
 	case stage == Rejected:
 		return rejected.With(id, approval.Get("by").Text())
+	case stands:
+		h.Delete(request)
+		h.Delete(approvalKey(id))
+		return lifted
 	case stage == Waiting && covered:
-		return waiting.With(id, approval.Get("expires").Int())
+		return wait.With(id, approval.Get("expires").Int())
 	case stage == Approved && covered:
 		h.Delete(request)
 		h.Delete(approvalKey(id))
@@ -79,7 +93,7 @@ func (a *authority) Arbitrate(h *kernel.Hearing, escalations []kernel.Verdict) k
 	id = strconv.FormatInt(h.Action.Seq, 10)
 	expires := a.file(h, id, kernel.Map(
 		"actor", h.Action.Actor, "lifts", lifts, "proposer", h.Action.Principal.Name, "request", request, "stage", Waiting))
-	return waiting.With(id, expires)
+	return wait.With(id, expires)
 }
 
 // subset reports whether the sorted list all holds each of some.
@@ -90,9 +104,9 @@ func subset(some, all []string) bool {
 	})
 }
 
-// file stores an approval and the way to find it, for a full lifetime from now.
+// file stores an approval and the way to find it, for a full lifetime from now, or from the end of a run.
 func (a *authority) file(h *kernel.Hearing, id string, approval kernel.Value) (expires int64) {
-	expires = h.Action.Time + a.ttl
+	expires = max(h.Action.Time, h.State.Get(runKey).Get("until").Int()) + a.ttl
 	h.Put(approvalKey(id), approval.With("expires", expires))
 	h.Put(approval.Get("request").Text(), kernel.Map("approval", id, "expires", expires))
 	return expires
@@ -114,11 +128,28 @@ func (a *authority) answer(h *kernel.Hearing, stage string) {
 	}
 }
 
+// confirm closes an approval and grants nothing, so an agent gains nothing by forging it (SPEC 11.11).
+func confirm(h *kernel.Hearing) kernel.Verdict {
+	id := h.Action.Args.Get("approval").Text()
+	approval := h.State.Get(approvalKey(id))
+	switch {
+	case approval.Get("actor").Text() != h.Action.Actor:
+		return unknownApproval.With(id)
+	case approval.Get("stage").Text() == Rejected:
+		return answered.With(id, Rejected)
+	}
+	h.Delete(approvalKey(id))
+	if request := approval.Get("request").Text(); request != "" {
+		h.Delete(request)
+	}
+	return confirmed.With(id, h.Action.Args.Get("host"))
+}
+
 // Wait returns the Verdict that tells an escalation which "approval" it waits
 // for, and when that "expires".
 func Wait(verdicts []kernel.Verdict) (kernel.Verdict, bool) {
 	for _, v := range verdicts {
-		if v.Code == waiting.Name {
+		if v.Code == waiting.Name || v.Code == queued.Name {
 			return v, true
 		}
 	}

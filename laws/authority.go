@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // The Steward's kinds of Action.
@@ -14,6 +15,9 @@ const (
 	ResumeKind  = "authority.resume"
 )
 
+// ConfirmKind records that a person let an escalated Action run from inside the agent's own host.
+const ConfirmKind = "authority.confirm"
+
 // Authority is Law 8: risk tiers, the approval queue, and the Steward's halt (SPEC 11).
 var Authority = &kernel.Law{
 	Part: kernel.Part{
@@ -22,12 +26,19 @@ var Authority = &kernel.Law{
 			kernel.Required("approval_ttl", kernel.Duration.That(kernel.Bounds)),
 			kernel.Required("max_waiting", kernel.Count.That(kernel.Bounds)),
 			kernel.Optional("kinds", kernel.MapOf(TierShape).That(kernel.Restricts)),
+			kernel.Optional("breaker", breakerShape),
 		),
 		Kinds: []kernel.Kind{
 			stewards(ApproveKind, approvalArg, note),
 			stewards(RejectKind, approvalArg, note),
 			stewards(HaltKind, actorArg, note),
 			stewards(ResumeKind, actorArg, note),
+			stewards(ObserveKind, kernel.Optional("ttl", lease), note),
+			stewards(RunKind, kernel.Required("ttl", lease), kernel.Optional("budget", meterLimits), note),
+			stewards(EndRunKind, note),
+			stewards(AllowKind, kernel.Required("like", kernel.ListOf(likeShape).Sized(1, maxLikes)), kernel.Required("ttl", lease), actorArg, note),
+			stewards(DisallowKind, kernel.Required("standing", kernel.Count), note),
+			{Name: ConfirmKind, Args: kernel.Record(approvalArg, kernel.Required("host", kernel.Name)), Safe: true},
 		},
 	},
 	Compile: compileAuthority,
@@ -95,10 +106,17 @@ type authority struct {
 	ttl        int64
 	maxWaiting int64
 	kinds      map[string]kernel.Value
+	breaker    kernel.Value
+	governor   *pattern.Paths
 }
 
 func compileAuthority(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
-	a := &authority{readLineage(p.Whole), p.Section.Get("approval_ttl").Int(), p.Section.Get("max_waiting").Int(), byKey(p.Section.Get("kinds"))}
+	a := &authority{readLineage(p.Whole), p.Section.Get("approval_ttl").Int(), p.Section.Get("max_waiting").Int(), byKey(p.Section.Get("kinds")), p.Section.Get("breaker"), nil}
+	var fault *kernel.Fault
+	// Boundary has its say on a bad pattern first, if it is composed.
+	if a.governor, fault = pattern.CompilePaths(p.Whole.Get(boundaryName).Get("governor"), pattern.Fold); fault != nil {
+		return nil, fault
+	}
 	for kind := range p.Section.Get("kinds").Entries() {
 		if fault := checkGoverned(p, kind); fault != nil {
 			return nil, fault.In("kinds", kind)
@@ -116,10 +134,21 @@ func (a *authority) Judge(h *kernel.Hearing) {
 		a.answer(h, Rejected)
 	case HaltKind, ResumeKind:
 		switchHalt(h)
+	case ObserveKind, RunKind, EndRunKind:
+		switchMode(h)
+	case AllowKind, DisallowKind:
+		settle(h, allow(h))
+	case ConfirmKind:
+		h.Rule(confirm(h))
+	case ReceiptKind:
+		a.countFailure(h)
 	default:
 		if !h.Kind.Safe {
 			a.judgeHalts(h)
+			judgeDeadline(h)
+			a.judgeStreak(h)
 			a.judgeRisks(h)
+			a.judgeTrial(h)
 		}
 	}
 }

@@ -17,6 +17,7 @@ var Boundary = &kernel.Law{
 		kernel.Optional("secrets", Guards),
 		kernel.Optional("not_secrets", Guards.That(kernel.Grants)),
 		kernel.Optional("read_only", Guards),
+		kernel.Optional("governor", Guards),
 		kernel.Optional("hosts", Hosts),
 		kernel.Optional("blocked_hosts", Hosts.That(kernel.Restricts)),
 		kernel.Required("other_hosts", kernel.OneOf("escalate", "deny").That(kernel.Restricts)),
@@ -120,6 +121,7 @@ func CompileBoundary(section kernel.Value) (*Bounds, *kernel.Fault) {
 		{"secrets", new(*pattern.Paths), pattern.Fold}, // only to find its faults
 		{"not_secrets", &b.notSecrets, pattern.Exact},
 		{"read_only", &b.readOnly, pattern.Fold},
+		{"governor", new(*pattern.Paths), pattern.Fold}, // which Authority reads
 	} {
 		if *list.into, fault = pattern.CompilePaths(section.Get(list.key), list.fold); fault != nil {
 			return nil, fault.In(list.key)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -23,7 +24,8 @@ var Delegation = &kernel.Law{
 		// A child has its root's clearance, so an actor that becomes one may gain: neither
 		// the section nor the set of roots may differ from a layer above.
 		Section: kernel.Record(
-			kernel.Required("roots", kernel.MapOf(rootShape).Sized(1, 0)),
+			kernel.Optional("roots", kernel.MapOf(rootShape).Sized(1, 0)),
+			kernel.Optional("open", kernel.Flag),
 			kernel.Required("max_ttl", kernel.Duration.That(kernel.Bounds)),
 			kernel.Required("max_grants", kernel.Count.That(kernel.Bounds)),
 		),
@@ -49,6 +51,8 @@ var (
 		"the term {term} cannot hold \"{what}\"; check its spelling against the policy")
 	cycle = kernel.Denial("delegation.cycle",
 		"{child} is the grantor or one of its ancestors; give the sub-agent a name of its own")
+	misnamed = kernel.Denial("delegation.misnamed",
+		"{child} is no name for a child of {actor}; begin it with that name and ::")
 	taken = kernel.Denial("delegation.taken",
 		"{child} already has a grant, or is a root, a source or an evaluator; choose another name, or narrow that grant")
 	tooMany = kernel.Denial("delegation.too_many",
@@ -73,6 +77,9 @@ func compileDelegation(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
 	d := &delegation{
 		lineage: readLineage(p.Whole), policy: p, context: readContext(p.Whole), risks: byKey(p.Whole.Get(authorityName).Get("kinds")),
 		maxTTL: p.Section.Get("max_ttl").Int(), maxGrants: p.Section.Get("max_grants").Int(),
+	}
+	if d.roots == nil && !d.open {
+		return nil, kernel.Faultf("is required").In("roots")
 	}
 	var witnesses []string
 	for _, reading := range p.Whole.Get(observationName).Get("readings").Entries() {
@@ -99,7 +106,8 @@ func (d *delegation) Judge(h *kernel.Hearing) {
 	if h.Kind.Safe {
 		return
 	}
-	switch line, broken := d.trace(h.State, a.Actor, nil); {
+	var room [2]link
+	switch line, broken := d.trace(h.State, a.Actor, room[:0]); {
 	case len(line) == 0 && d.independent[a.Actor] && (a.Kind == beginKind || a.Kind == resultKind):
 		// An evaluator cannot be granted, and need not be a root.
 	case len(line) == 0:
@@ -116,6 +124,9 @@ func (d *delegation) Judge(h *kernel.Hearing) {
 
 // bind holds an Action to every link as it is now, so that narrowing one binds all below it (SPEC 13.4).
 func (d *delegation) bind(h *kernel.Hearing, line []link) {
+	if len(line) == 1 && line[0].terms == noTerms {
+		return
+	}
 	for distance, l := range line {
 		for _, t := range terms {
 			if bound := l.terms.Get(t.name); bound.Exists() {
@@ -152,6 +163,8 @@ func (d *delegation) grant(h *kernel.Hearing, line []link) kernel.Verdict {
 	switch term, what := d.badTerm(a.Args); {
 	case slices.ContainsFunc(line, func(l link) bool { return l.name == child }):
 		return cycle.With(child)
+	case d.open && !strings.HasPrefix(child, a.Actor+ChildMark):
+		return misnamed.With(child, a.Actor)
 	case free == "", d.independent[child]:
 		return taken.With(child)
 	case !h.State.Get(familyKey(root, child)).Exists() && h.State.AtLeast(familyKey(root, ""), d.maxGrants):
@@ -179,7 +192,7 @@ func (d *delegation) tighten(h *kernel.Hearing) kernel.Verdict {
 	a := &h.Action
 	child := a.Args.Get("child").Text()
 	line, broken := d.trace(h.State, child, nil)
-	if _, isRoot := d.lineage[child]; isRoot || len(line) == 0 {
+	if _, isRoot := d.root(child); isRoot || len(line) == 0 {
 		return unknownChild.With(child)
 	}
 	if broken != "" {

@@ -2,6 +2,7 @@ package laws
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -16,21 +17,38 @@ type link struct {
 	terms kernel.Value
 }
 
+// ChildMark is in the name of every child, and of no root, where Delegation is open.
+const ChildMark = "::"
+
 // lineage holds the roots' terms, by which any Law can trace who answers for an
-// actor. It is nil if Delegation is not composed.
-type lineage map[string]kernel.Value
+// actor. It is zero if Delegation is not composed.
+type lineage struct {
+	roots map[string]kernel.Value
+	open  bool // any name without the ChildMark is a root
+}
+
+var noTerms = kernel.Map()
 
 func readLineage(policy kernel.Value) lineage {
-	return byKey(policy.Get(delegationName).Get("roots"))
+	section := policy.Get(delegationName)
+	return lineage{byKey(section.Get("roots")), section.Get("open").Bool()}
+}
+
+// root returns the terms of a name that is one.
+func (l lineage) root(name string) (kernel.Value, bool) {
+	if terms, listed := l.roots[name]; listed || !l.open || strings.Contains(name, ChildMark) {
+		return terms, listed
+	}
+	return noTerms, true
 }
 
 func grantKey(child string) string { return kernel.Key(delegationName, "grant", child) }
 
 // trace appends an actor's links, from the actor up, and returns the name at
 // which the line is broken, if it is (SPEC 13.2).
-func (roots lineage) trace(state kernel.View, name string, line []link) (_ []link, broken string) {
+func (l lineage) trace(state kernel.View, name string, line []link) (_ []link, broken string) {
 	for len(line) <= maxDepth {
-		terms, isRoot := roots[name]
+		terms, isRoot := l.root(name)
 		if !isRoot {
 			terms = state.Get(grantKey(name))
 		}
@@ -48,9 +66,9 @@ func (roots lineage) trace(state kernel.View, name string, line []link) (_ []lin
 }
 
 // line returns an actor's line, or the actor alone if it has none. It writes to room, which may be nil.
-func (roots lineage) line(state kernel.View, actor string, room []link) []link {
-	if roots != nil {
-		if line, broken := roots.trace(state, actor, room); broken == "" {
+func (l lineage) line(state kernel.View, actor string, room []link) []link {
+	if l.roots != nil || l.open {
+		if line, broken := l.trace(state, actor, room); broken == "" {
 			return line
 		}
 	}
@@ -60,10 +78,10 @@ func (roots lineage) line(state kernel.View, actor string, room []link) []link {
 func rootOf(line []link) string { return line[len(line)-1].name }
 
 // parties returns everyone who is behind an Action (SPEC 13.10).
-func (roots lineage) parties(h *kernel.Hearing) []string {
+func (l lineage) parties(h *kernel.Hearing) []string {
 	var names []string
 	for _, name := range [...]string{h.Action.Actor, h.Action.Principal.Name} {
-		names = append(names, name, rootOf(roots.line(h.State, name, nil)))
+		names = append(names, name, rootOf(l.line(h.State, name, nil)))
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -163,6 +163,15 @@ func (o *observation) Judge(h *kernel.Hearing) {
 	}
 }
 
+// Observed returns the state that a sound reading gives about a subject, if it is no older than an age.
+func Observed(state kernel.View, reading, subject string, age int64) string {
+	seen := state.Get(kernel.Key(observationName, "reading", reading, subject))
+	if state.Now-seen.Get("at").Int() > age {
+		return ""
+	}
+	return seen.Get("state").Text()
+}
+
 // report records even a faulty report, since refusing it would leave the
 // reading before it standing, and that may be the better news (SPEC 14.4).
 func (o *observation) report(h *kernel.Hearing, name, key string) kernel.Verdict {

@@ -1,6 +1,7 @@
 package laws
 
 import (
+	"encoding/hex"
 	"strconv"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -99,14 +100,26 @@ func (r *resource) settle(h *kernel.Hearing) {
 	h.Pass()
 }
 
-// PermitOf returns what a receipt's findings say, under "permit", of the Event that it names.
-func PermitOf(e *kernel.Event) kernel.Value {
-	for _, c := range e.Changes {
-		if c.Key == permitKey(e.Action.Seq) {
-			return c.Value
+// use charges what was spent with no permit, such as a model's tokens. It is a fact, as a receipt is (SPEC 10.14).
+func (r *resource) use(h *kernel.Hearing) {
+	for b, acct := range r.accounts(h.State, r.line(h.State, h.Action.Actor, nil), "") {
+		if amount := h.Action.Args.Get("used").Get(b.meter).Int(); amount > 0 {
+			acct.charge(h.Action.Time, amount)
+			r.save(h, b, acct, "")
 		}
 	}
-	return kernel.Map("actor", e.Action.Actor, "kind", e.Action.Kind)
+	h.Pass()
+}
+
+// PermitOf returns what a receipt's findings say, under "permit", of the Event that it names.
+func PermitOf(e *kernel.Event) kernel.Value {
+	permit := kernel.Map("actor", e.Action.Actor, "kind", e.Action.Kind)
+	for _, c := range e.Changes {
+		if c.Key == permitKey(e.Action.Seq) {
+			permit = c.Value
+		}
+	}
+	return permit.With("digest", kernel.When(e.Erased == nil, hex.EncodeToString(e.Action.Digest[:])))
 }
 
 func heldIn(permit kernel.Value, account string) (amount, until int64) {

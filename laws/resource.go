@@ -11,6 +11,7 @@ import (
 const (
 	SpendKind   = "resource.spend"
 	ReceiptKind = "receipt"
+	UseKind     = "resource.use"
 	GaugeKind   = "resource.gauge"
 	ResetKind   = "resource.reset"
 )
@@ -31,6 +32,7 @@ var Resource = &kernel.Law{
 			{Name: ReceiptKind, Args: receiptShape, Safe: true},
 			{Name: GaugeKind, Args: kernel.Record(kernel.Required("gauge", kernel.Name), kernel.Required("value", level)), Safe: true},
 			stewards(ResetKind, kernel.Required("name", kernel.Name), actorArg),
+			filling(kernel.Kind{Name: UseKind, Args: kernel.Record(kernel.Required("used", kernel.MapOf(kernel.Amount)))}),
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
@@ -147,6 +149,8 @@ func (r *resource) Judge(h *kernel.Hearing) {
 	switch h.Action.Kind {
 	case ReceiptKind:
 		r.settle(h)
+	case UseKind:
+		r.use(h)
 	case GaugeKind:
 		r.record(h)
 	case ResetKind:
@@ -202,7 +206,7 @@ func (r *resource) spend(h *kernel.Hearing) {
 }
 
 // accounts ranges over all that a line pays from for a kind, or for any if that
-// is empty: the policy's budgets, and then those of its grants (SPEC 10.9 and 10.10).
+// is empty: the policy's budgets, those of its grants, and a run's (SPEC 10.9, 10.10 and 10.13).
 func (r *resource) accounts(state kernel.View, line []link, kind string) iter.Seq2[*budget, account] {
 	return func(yield func(*budget, account) bool) {
 		for i := range r.budgets {
@@ -231,6 +235,12 @@ func (r *resource) accounts(state kernel.View, line []link, kind string) iter.Se
 				if !yield(openGrant(state, l, meter, limit.Int())) {
 					return
 				}
+			}
+		}
+		run := state.Get(runKey)
+		for meter, limit := range run.Get("budget").Entries() {
+			if !yield(openRun(state, run, meter, limit.Int())) {
+				return
 			}
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // StatusPrefixes are the parts of State that this file's functions read.
-var StatusPrefixes = []string{kernel.PolicyKey, resourceName + "/account/", resourceName + "/gauge/", ApprovalPrefix, haltPrefix}
+var StatusPrefixes = []string{kernel.PolicyKey, resourceName + "/account/", resourceName + "/gauge/", resourceName + "/run/", ApprovalPrefix, haltPrefix, trialKey, runKey, standingPrefix}
 
 // BudgetStatus is one holder's standing in one budget.
 type BudgetStatus struct {
@@ -51,7 +51,40 @@ func Budgets(state kernel.View) []BudgetStatus {
 			all = append(all, status)
 		}
 	}
+	run := state.Get(runKey)
+	for meter, limit := range run.Get("budget").Entries() {
+		b, acct := openRun(state, run, meter, limit.Int())
+		all = append(all, BudgetStatus{b.name, meter, "", b.limit, acct.spent(), r.mode(b, acct).String(), 0})
+	}
 	return all
+}
+
+// Period is a trial, a run or a standing approval: the Event that began it, and its end in Unix milliseconds.
+type Period struct {
+	Since int64 `json:"since"`
+	Until int64 `json:"until"`
+	// Actor and Like are a standing approval's.
+	Actor string       `json:"actor,omitempty"`
+	Like  kernel.Value `json:"like,omitzero"`
+}
+
+// Modes are what a Steward has set for a while. A Period that is not in force is zero.
+type Modes struct {
+	Trial    Period   `json:"trial,omitzero"`
+	Run      Period   `json:"run,omitzero"`
+	Standing []Period `json:"standing,omitempty"`
+}
+
+// ModesOf returns those in force. A run stays so after its deadline, until it is ended.
+func ModesOf(state kernel.View) Modes {
+	read := func(v kernel.Value) Period {
+		return Period{v.Get("since").Int(), cmp.Or(v.Get("until"), v.Get("expires")).Int(), v.Get("actor").Text(), v.Get("like")}
+	}
+	m := Modes{Trial: read(state.Get(trialKey)), Run: read(state.Get(runKey))}
+	for _, v := range state.Scan(standingPrefix) {
+		m.Standing = append(m.Standing, read(v))
+	}
+	return m
 }
 
 // GaugeStatus is a gauge's standing. Readings are in thousandths.

@@ -25,12 +25,13 @@ var (
 		kernel.Optional("risk", TierShape.That(kernel.Bounds)),
 		kernel.Optional("depth", kernel.Count.Sized(0, maxDepth).That(kernel.Bounds)),
 	)
-	childArg   = kernel.Required("child", kernel.Name)
-	grantShape = kernel.Record(slices.Concat([]kernel.Field{childArg}, rootShape.Fields, []kernel.Field{
+	meterLimits = kernel.Shape{Type: kernel.MapType, Item: &kernel.Amount, KeyForm: kernel.MeterForm, Max: maxMeters}
+	childArg    = kernel.Required("child", kernel.Name)
+	grantShape  = kernel.Record(slices.Concat([]kernel.Field{childArg}, rootShape.Fields, []kernel.Field{
 		kernel.Optional("clearance", kernel.Name),
 		kernel.Optional("sources", termList(kernel.Name)),
 		kernel.Optional("ttl", kernel.Duration),
-		kernel.Optional("budget", kernel.Shape{Type: kernel.MapType, Item: &kernel.Amount, KeyForm: kernel.MeterForm, Max: maxMeters}),
+		kernel.Optional("budget", meterLimits),
 	})...)
 )
 

@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
@@ -193,6 +194,8 @@ func (t *teller) note(s *Story, trace kernel.Trace) {
 		entry := Entry{Key: at.Key}
 		if s.Before.At(a.Time).Get(at.Key).Exists() {
 			entry = t.trail.Get(at.Key)
+		} else if strings.HasPrefix(at.Key, laws.ModePrefix) {
+			continue // which is so of nearly every Event
 		}
 		r := s.ruling(at.Law)
 		r.Reads, read[at] = append(r.Reads, entry), true

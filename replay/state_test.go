@@ -60,7 +60,9 @@ func TestStateIsTheSameFromAMarkAsFromTheStart(t *testing.T) {
 }
 
 func TestEveryMarkIsChecked(t *testing.T) {
-	part := func(seq int64, n uint32) []byte { return binary.BigEndian.AppendUint32(append(keyOf('f', seq), 'm'), n) }
+	part := func(seq int64, n uint32) []byte {
+		return binary.BigEndian.AppendUint32(append(keyOf('f', seq), 'm'), n)
+	}
 	s := long(t)
 	if got := outcome(t, s.edit(flip(part(2048, 0), 1)).log()); got != "altered_state at 2048, good to 2502" {
 		t.Errorf("an altered mark: %s", got)

@@ -197,7 +197,7 @@ func TestALackingDomainLawIsNoFault(t *testing.T) {
 
 func TestAnAmendedDomainLawIsNoTampering(t *testing.T) {
 	log, changed := fiveEvents(t).log(), *domainlaws.Vigil
-	changed.Modules = changed.Modules[:3] // nothing knows model.call any more
+	changed.Modules = slices.Delete(slices.Clone(changed.Modules), 3, 4) // nothing knows model.call any more
 	log.Domains = []*kernel.Domain{&changed}
 	for amendments, want := range []string{"not_reproduced at 2, good to 1", "rules_amended at 2, good to 5"} {
 		if changed.Amendments = amendments; outcome(t, log) != want {

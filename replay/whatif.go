@@ -223,7 +223,7 @@ func (w *supposition) action(e *kernel.Event) (a kernel.Action, ok bool) {
 		if ok = permit < 1 || w.withheld[permit/64]&(1<<(permit%64)) == 0; !ok {
 			w.Skipped.Receipts++
 		}
-	case a.Kind == laws.ApproveKind, a.Kind == laws.RejectKind:
+	case a.Kind == laws.ApproveKind, a.Kind == laws.RejectKind, a.Kind == laws.ConfirmKind:
 		var id int64
 		if id, ok = w.approvals[history.Answers(e)]; ok && laws.Stage(w.state.At(a.Time), strconv.FormatInt(id, 10)) != "" {
 			a.Args = a.Args.With("approval", strconv.FormatInt(id, 10))

@@ -98,7 +98,7 @@ func Answers(e *kernel.Event) (seq int64) {
 	switch a := &e.Action; a.Kind {
 	case laws.ReceiptKind:
 		seq = a.Args.Get("permit").Int()
-	case laws.ApproveKind, laws.RejectKind:
+	case laws.ApproveKind, laws.RejectKind, laws.ConfirmKind:
 		seq, _ = strconv.ParseInt(a.Args.Get("approval").Text(), 10, 64)
 	default:
 		seq = Approval(e)

@@ -25,7 +25,7 @@ func (f *finder) command(args kernel.Value) error {
 	if err != nil {
 		return err
 	}
-	report, err := shell.Analyze(text, shell.Env{Disk: f.disk, Dir: r.Dir, Home: f.disk.Home(), Temp: f.disk.Temp(), Project: f.workspace})
+	report, err := f.analyze(text, r)
 	if err != nil {
 		return err
 	}
@@ -34,17 +34,10 @@ func (f *finder) command(args kernel.Value) error {
 		commands[i] = f.program(c)
 	}
 	f.extra = append(f.extra, "commands", commands, "cwd", redact.Tokens(r.Dir), "scripts", f.digestScripts(report.Commands))
-	for _, a := range report.Accesses {
-		if a.Unseen {
-			f.addPath(a.Op, a.Path, "partial")
-		} else if err := f.access(a.Op, a.Path, a.Tree); err != nil {
-			return err
-		}
-	}
 	for _, c := range report.Contacts {
 		f.addHost(c.Host, c.Send)
 	}
-	return nil
+	return f.accesses(report)
 }
 
 func (f *finder) program(c shell.Command) kernel.Value {

@@ -44,6 +44,14 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 		err = f.file(laws.Write, args)
 	case kind == vigil.DeleteKind:
 		err = f.file(laws.Delete, args)
+	case kind == vigil.ListKind:
+		err = f.file(laws.List, args)
+	case kind == vigil.SearchKind:
+		err = f.grep(args)
+	case kind == vigil.PatchKind:
+		err = f.patch(args)
+	case kind == vigil.ToolKind:
+		err = f.foreign(args)
 	case kind == vigil.FetchKind, kind == vigil.NavigateKind, kind == vigil.SubmitKind, kind == vigil.DownloadKind:
 		err = f.url(kind, args)
 	}

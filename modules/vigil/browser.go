@@ -49,9 +49,10 @@ var (
 )
 
 type browser struct {
-	sendTo  pattern.Hosts
-	endings []string
-	risks   kernel.Value
+	sendTo   pattern.Hosts
+	endings  []string
+	risks    kernel.Value
+	declared map[string]bool
 }
 
 func compileBrowser(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
@@ -59,7 +60,7 @@ func compileBrowser(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 	if fault != nil {
 		return nil, fault.In("send_to")
 	}
-	return &browser{sendTo, p.Section.Get("program_endings").Texts(), p.Section.Get("risks")}, nil
+	return &browser{sendTo, p.Section.Get("program_endings").Texts(), p.Section.Get("risks"), declared(p)}, nil
 }
 
 // Translate implements kernel.Translator.
@@ -79,7 +80,9 @@ func (w *browser) Translate(b *kernel.Brief) {
 	}
 	for _, contact := range found.Get("hosts").Items() {
 		host := contact.Get("host").Text()
-		kernel.File(b, laws.Reach{Host: host})
+		if !w.declared[b.Action.Kind] {
+			kernel.File(b, laws.Reach{Host: host})
+		}
 		if _, trusted := w.sendTo.Match(host); contact.Get("send").Bool() && !trusted {
 			risk("send", sends, host)
 		}

@@ -11,6 +11,9 @@ const (
 	ReadKind   = "file.read"
 	WriteKind  = "file.write"
 	DeleteKind = "file.delete"
+	ListKind   = "file.list"
+	SearchKind = "file.search"
+	PatchKind  = "file.patch"
 )
 
 var (
@@ -30,6 +33,9 @@ var FileSystem = &kernel.Module{
 			{Name: ReadKind, Args: kernel.Record(pathArg, cwdArg)},
 			{Name: WriteKind, Args: kernel.Record(pathArg, cwdArg, kernel.Optional("content", kernel.Content))},
 			{Name: DeleteKind, Args: kernel.Record(pathArg, cwdArg)},
+			{Name: ListKind, Args: kernel.Record(pathArg, cwdArg)},
+			{Name: SearchKind, Args: kernel.Record(pathArg, kernel.Optional("pattern", kernel.Text), kernel.Optional("glob", kernel.Text), cwdArg)},
+			{Name: PatchKind, Args: kernel.Record(kernel.Optional("writes", someTexts), kernel.Optional("deletes", someTexts), cwdArg, kernel.Optional("content", kernel.Content))},
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return compileFiles(p) },
@@ -55,6 +61,7 @@ type files struct {
 	workspace string
 	runsLater *pattern.Paths
 	risks     kernel.Value
+	declared  map[string]bool
 }
 
 func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
@@ -65,14 +72,14 @@ func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
 	if fault != nil {
 		return nil, fault.In("runs_later")
 	}
-	return &files{p.Workspace, runsLater, p.Section.Get("risks")}, nil
+	return &files{p.Workspace, runsLater, p.Section.Get("risks"), declared(p)}, nil
 }
 
 // Translate implements kernel.Translator.
 func (f *files) Translate(b *kernel.Brief) {
 	paths := b.Action.Found.Get("paths")
 	switch b.Action.Kind {
-	case ReadKind, WriteKind, DeleteKind:
+	case ReadKind, WriteKind, DeleteKind, ListKind, SearchKind, PatchKind:
 		require(b, paths, "paths")
 	}
 	risk := func(name, cause, path string) {
@@ -83,9 +90,10 @@ func (f *files) Translate(b *kernel.Brief) {
 		// Inside the workspace, intake's search of the tree decides: a rule about
 		// a file that is not there must not stop a search of the project.
 		access.Whole = tree != "" && !inside(access.Path, f.workspace)
-		kernel.File(b, access)
-		if tree == "partial" {
-			risk("unsearched", unsearched, access.Path)
+		if !f.declared[b.Action.Kind] {
+			if kernel.File(b, access); tree == "partial" {
+				risk("unsearched", unsearched, access.Path)
+			}
 		}
 		if name, _ := f.planted(access); name != "" {
 			risk("plant", plants, name)
@@ -93,7 +101,7 @@ func (f *files) Translate(b *kernel.Brief) {
 		if access.Op == laws.Delete {
 			risk("delete", deletes, access.Path)
 			// A command's recursive delete is its own hazard, which a rule can waive.
-			if tree != "" && b.Action.Kind == DeleteKind {
+			if tree != "" && b.Action.Kind != ExecKind {
 				risk("delete_tree", deletesTree, access.Path)
 			}
 		}

@@ -20,6 +20,7 @@ var Shell = &kernel.Module{
 			kernel.Optional("programs", kernel.ListOf(kernel.Name)),
 			kernel.Optional("commands", kernel.ListOf(ruleShape)),
 			kernel.Optional("trusted_code", laws.Scopes),
+			kernel.Optional("confined", kernel.Record(kernel.Optional(unreadable, laws.TierShape), kernel.Optional(outsideCode, laws.TierShape), kernel.Optional(unknownProgram, laws.TierShape))),
 			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		),
@@ -68,10 +69,11 @@ type shell struct {
 	rules     map[string][]rule
 	trusted   *pattern.Paths
 	risks     kernel.Value
+	confined  kernel.Value // the risks that are otherwise in a sandbox
 }
 
 func compileShell(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-	s := &shell{workspace: p.Workspace, rules: map[string][]rule{}, risks: p.Section.Get("risks")}
+	s := &shell{workspace: p.Workspace, rules: map[string][]rule{}, risks: p.Section.Get("risks"), confined: p.Section.Get("confined")}
 	var fault *kernel.Fault
 	if s.trusted, fault = pattern.CompilePaths(p.Section.Get("trusted_code"), pattern.Exact); fault != nil {
 		return nil, fault.In("trusted_code")
@@ -132,7 +134,11 @@ func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
 		case kind == governor:
 			b.Refuse(commandsGovernor.With(what))
 		case !ruled.waives(kind, words):
-			kernel.File(b, laws.Risk{Tier: laws.TierOf(s.risks.Get(kind)), Cause: "shell." + kind, What: what})
+			tier := s.risks.Get(kind)
+			if other := s.confined.Get(kind); other.Exists() && confined(b) {
+				tier = other
+			}
+			kernel.File(b, laws.Risk{Tier: laws.TierOf(tier), Cause: "shell." + kind, What: what})
 		}
 	}
 	for _, v := range found.Get("hazards").Items() {

@@ -16,14 +16,16 @@ var Usage = &kernel.Module{
 		kernel.Optional("model", kernel.Name),
 		kernel.Optional("prompt", kernel.Content),
 	)}}},
-	Compile: func(kernel.Policy) (kernel.Translator, *kernel.Fault) { return usage{}, nil },
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return usage{declared(p)}, nil },
 }
 
-type usage struct{}
+type usage struct{ declared map[string]bool }
 
 // Translate implements kernel.Translator.
-func (usage) Translate(b *kernel.Brief) {
-	kernel.File(b, laws.Spend{Meter: "calls", Amount: 1})
+func (u usage) Translate(b *kernel.Brief) {
+	if !u.declared[b.Action.Kind] {
+		kernel.File(b, laws.Spend{Meter: "calls", Amount: 1})
+	}
 	if b.Action.Kind != ModelKind {
 		return
 	}

@@ -141,6 +141,7 @@ func (a app) stream(ctx context.Context, input io.Reader, propose proposer, then
 			return fmt.Errorf("stopped at line %d: %w", line.Number, err)
 		case err != nil:
 			worsen(cli.Failed)
+		case d.Allowed():
 		case d.Outcome == agentvector.Deny:
 			worsen(cli.Denied)
 		case d.Outcome == agentvector.Escalate:

@@ -170,6 +170,9 @@ func Cut(text string, most int) string {
 
 func (p *Printer) decision(d agentvector.Decision, when string) {
 	asked := Cut(when+p.Describe(d.Action.Actor, d.Action.Kind, d.Action.Args), shownSubject)
+	if d.NotEnforced {
+		asked += "  (not enforced)"
+	}
 	if d.Duplicate {
 		asked += "  (duplicate)"
 	}

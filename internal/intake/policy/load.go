@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -114,7 +115,7 @@ func (r *reader) lay(root *yaml.Node, domain *kernel.Domain, upper kernel.Value)
 	policy = r.read(root, &shape, spot{base: policy, scope: scope{whole: &shape}})
 	policy = r.builtIn(domain.Floor, &shape, policy)
 	for _, law := range domain.Optional {
-		if _, written := r.lines[law.Name]; !written && !wanted.Get(law.Name).Exists() {
+		if _, written := r.lines[law.Name]; !written && !wanted.Get(law.Name).Exists() && !slices.Contains(domain.Usual, law) {
 			policy = policy.With(law.Name, kernel.Value{})
 		}
 	}

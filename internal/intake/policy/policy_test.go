@@ -46,7 +46,7 @@ func TestListsAddAndOtherKeysReplace(t *testing.T) {
 	if diff := cmp.Diff(want, section(policy, "boundary", "hosts").Texts()); diff != "" {
 		t.Error(diff)
 	}
-	if got, want := policy.Get("authority").String(), `{"approval_ttl":1800000,"kinds":{"file.delete":"high"},"max_waiting":10000}`; got != want {
+	if got, want := policy.Get("authority").String(), `{"approval_ttl":1800000,"breaker":{"failures":5,"window":600000},"kinds":{"file.delete":"high"},"max_waiting":10000}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	if got, want := section(policy, "resource", "budgets").String(), `[{"limit":500000,"meter":"tokens","name":"daily","per":"actor","window":"day"},`+
