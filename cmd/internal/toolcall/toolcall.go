@@ -1,0 +1,113 @@
+// Package toolcall describes a call of a tool that nobody has declared, as the
+// arguments of Vigil's tool.call. What it finds are guesses from names and
+// shapes, which can only add restrictions.
+package toolcall
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/internal/intake/redact"
+)
+
+const (
+	// maxInput is about as much as a Steward will read.
+	maxInput = 8 << 10
+	// maxPaths is the most that either list of a tool.call holds.
+	maxPaths = 1000
+)
+
+// Args returns the arguments of the tool.call for a tool's input, which is decoded JSON.
+// The first of dirs is the working directory, and a relative path is judged from each of the others too.
+func Args(tool string, input any, dirs ...string) (agentvector.Args, error) {
+	whole, err := Canonical(input)
+	if err != nil {
+		return nil, err
+	}
+	args := agentvector.Args{"tool": tool, "input": brief(input), "content": whole}
+	var cwd string
+	if len(dirs) > 0 {
+		cwd, dirs = dirs[0], dirs[1:]
+	}
+	if cwd != "" {
+		args["cwd"] = cwd
+	}
+	var g guess
+	g.look("", input)
+	paths := g.spellings(dirs)
+	if len(paths) > maxPaths {
+		return nil, fmt.Errorf("its arguments name more than %d paths; split the call up", maxPaths)
+	}
+	if len(paths) > 0 {
+		args["reads"] = paths
+		if !Reads(tool[strings.LastIndexByte(tool, '.')+1:]) {
+			args["writes"] = paths
+		}
+	}
+	if command := g.script(); command != "" {
+		args["command"] = command
+	}
+	return args, nil
+}
+
+// Canonical writes decoded JSON with its keys in order and no spaces, so that equal values give equal text.
+func Canonical(v any) (string, error) {
+	var text bytes.Buffer
+	out := json.NewEncoder(&text)
+	out.SetEscapeHTML(false)
+	err := out.Encode(v)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}
+
+// brief shortens the longest values first, so that padding in one cannot push another out of the Steward's sight.
+func brief(input any) string {
+	var text string
+	for most := maxInput; most >= 16; most /= 4 {
+		if text, _ = Canonical(shorten(input, most)); len(text) <= maxInput {
+			return text
+		}
+	}
+	return clip(text, maxInput)
+}
+
+func shorten(v any, most int) any {
+	switch v := v.(type) {
+	case string:
+		return clip(v, most)
+	case []any:
+		items := make([]any, 0, min(len(v), most)+1)
+		for _, item := range v[:min(len(v), most)] {
+			items = append(items, shorten(item, most))
+		}
+		if len(v) > most {
+			items = append(items, fmt.Sprintf("… and %d more", len(v)-most))
+		}
+		return items
+	case map[string]any:
+		entries := make(map[string]any, len(v))
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			if _, isText := v[key].(string); isText && redact.Labels(key) {
+				entries[key] = redact.Mark
+			} else {
+				entries[key] = shorten(v[key], most)
+			}
+		}
+		return entries
+	}
+	return v
+}
+
+// clip redacts before it cuts, since half a secret has no shape to be known by,
+// and before JSON escapes the quotes and line ends around one.
+func clip(text string, most int) string {
+	size := len(text)
+	if text, _ = redact.Text(text[:min(size, most+maxInput)]); len(text) <= most && size <= most+maxInput {
+		return text
+	}
+	return fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(text[:min(len(text), most)], ""), size)
+}

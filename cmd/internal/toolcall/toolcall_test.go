@@ -1,0 +1,58 @@
+package toolcall_test
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
+)
+
+func TestGuesses(t *testing.T) {
+	both := func(paths ...string) agentvector.Args { return agentvector.Args{"reads": paths, "writes": paths} }
+	for _, c := range []struct {
+		tool, input string
+		want        agentvector.Args
+	}{
+		{"mcp.fs.read_file", `{"path":"/a"}`, agentvector.Args{"reads": []string{"/a"}}},
+		{"mcp.search.store", `{"filePath":"a","content":"/b"}`, both("/srv/a", "a")},
+		{"find_and_replace", `{"edits":[{"where":"~/.env"}],"files":{"/b":"x"}}`, both("/b", "~/.env")},
+		{"put", `{"uri":"file:///a%20b","url":"https://example.com/c"}`, both("/a b")},
+		{"put", `{"path":"/link/../a"}`, both("/a", "/link/../a")},
+		{"put", `{"path":"/a' "}`, both("/a", "/a' ")},
+		{"put", `{"path":"a","cwd":"/b"}`, both("/b/a", "/srv/a", "a")},
+		{"run", `{"command":"av","args":["approve","a b"]}`, agentvector.Args{"command": "av approve 'a b'\nav"}},
+		{"run", `{"cmd":"ls","workdir":"/b"}`, agentvector.Args{"command": "ls\ncd /b\nls"}},
+		{"add", `{"a":1,"note":"one or two"}`, agentvector.Args{}},
+	} {
+		var input any
+		if err := json.Unmarshal([]byte(c.input), &input); err != nil {
+			t.Fatal(err)
+		}
+		got, err := toolcall.Args(c.tool, input, "", "/srv")
+		for _, key := range []string{"tool", "input", "content"} {
+			delete(got, key)
+		}
+		if diff := cmp.Diff(c.want, got); err != nil || diff != "" {
+			t.Errorf("%s %s: %v\n%s", c.tool, c.input, err, diff)
+		}
+	}
+}
+
+func TestPaddingHidesNothingFromTheSteward(t *testing.T) {
+	padding := strings.Repeat("x ", 1<<16)
+	args, err := toolcall.Args("mail", map[string]any{"body": padding, "password": "hunter22", "zone": "everyone"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := args["input"].(string)
+	if len(input) > 8<<10 || !strings.Contains(input, `"zone":"everyone"`) || strings.Contains(input, "hunter22") {
+		t.Errorf("the Steward is shown %s", input)
+	}
+	if !strings.Contains(args["content"].(string), padding) {
+		t.Error("an approval would not bind the whole input")
+	}
+}
