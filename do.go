@@ -57,6 +57,26 @@ func WaitForApproval(waiting func(Decision)) DoOption {
 // and records a receipt, even if the effect fails or panics. It returns the
 // effect's error, or a *Refusal if the action is denied or still escalated.
 func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context, *Permit) error, opts ...DoOption) (d Decision, err error) {
+	if d, err = k.permit(ctx, p, opts); err != nil {
+		return d, err
+	}
+	permit, outcome := &Permit{Decision: d, used: map[string]any{}}, "failed"
+	defer func() {
+		if failure := k.receipt(ctx, p, permit, outcome); failure != nil {
+			err = errors.Join(err, failure)
+		}
+	}()
+	if err = ctx.Err(); err == nil {
+		err = effect(ctx, permit)
+	}
+	if err == nil {
+		outcome = "ok"
+	}
+	return d, err
+}
+
+// permit returns no error if the action may run now.
+func (k *Kernel) permit(ctx context.Context, p Proposal, opts []DoOption) (d Decision, err error) {
 	var how doing
 	for _, opt := range opts {
 		opt(&how)
@@ -79,20 +99,7 @@ func (k *Kernel) Do(ctx context.Context, p Proposal, effect func(context.Context
 	if d.Duplicate {
 		return d, ErrDuplicate
 	}
-
-	permit, outcome := &Permit{Decision: d, used: map[string]any{}}, "failed"
-	defer func() {
-		if failure := k.receipt(ctx, p, permit, outcome); failure != nil {
-			err = errors.Join(err, failure)
-		}
-	}()
-	if err = ctx.Err(); err == nil {
-		err = effect(ctx, permit)
-	}
-	if err == nil {
-		outcome = "ok"
-	}
-	return d, err
+	return d, nil
 }
 
 // awaitAnswer returns nil once it is worth proposing again.

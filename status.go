@@ -52,8 +52,10 @@ type Approval struct {
 	Args    kernel.Value `json:"args"`
 	Found   kernel.Value `json:"found"`
 	Reasons []string     `json:"reasons"`
-	Asked   time.Time    `json:"asked"`
-	Expires time.Time    `json:"expires"`
+	// Causes are the Verdicts that the Reasons put in words.
+	Causes  []kernel.Verdict `json:"-"`
+	Asked   time.Time        `json:"asked"`
+	Expires time.Time        `json:"expires"`
 }
 
 // Approvals returns the approvals that wait for an answer, oldest first.
@@ -69,14 +71,14 @@ func (k *Kernel) Approvals(ctx context.Context) ([]Approval, error) {
 			return nil, err
 		}
 		e := asked[0]
-		a := Approval{fmt.Sprint(open.Seq), e.Actor, e.Kind, e.Args, e.Found, nil, e.Time, time.UnixMilli(open.Expires).UTC()}
+		a := Approval{fmt.Sprint(open.Seq), e.Actor, e.Kind, e.Args, e.Found, nil, nil, e.Time, time.UnixMilli(open.Expires).UTC()}
 		if e.ErasedBy != 0 {
 			a.Reasons = []string{"what it asks for was " + e.Reason + ", so reject it"}
 		}
 		wait, _ := laws.Wait(e.Verdicts)
 		for _, v := range e.Verdicts {
 			if v.Decision == Escalate && v != wait {
-				a.Reasons = append(a.Reasons, v.Reason())
+				a.Reasons, a.Causes = append(a.Reasons, v.Reason()), append(a.Causes, v)
 			}
 		}
 		all = append(all, a)

@@ -3,7 +3,7 @@ package examples
 
 import "embed"
 
-// Files holds each example's policies, cases and proposals. One with an actions.jsonl is a demo.
+// Files holds each example's policies, cases, proposals and scripts. One with an actions.jsonl is a demo.
 //
-//go:embed */*.yaml */*.jsonl
+//go:embed */*.yaml */*.jsonl http/*
 var Files embed.FS

@@ -133,11 +133,21 @@ func (l *Log) suppose(ctx context.Context, file string, after int64) (*suppositi
 	if was, now := inForce.Value.Get("domain").Text(), candidate.Get("domain").Text(); was != now {
 		return nil, fmt.Errorf("%s is a policy of %s, and this log is of %s", file, now, was)
 	}
-	w := &supposition{head: trail.Head, causes: map[Cause]int64{}, approvals: map[int64]int64{}, withheld: map[int64]uint64{}}
-	w.ResolvedHere, w.guards = !places.Exists(), compareGuards(inForce.Value, candidate)
+	w, err := l.supposing(trail, candidate)
+	if err != nil {
+		return nil, err
+	}
+	w.ResolvedHere = !places.Exists()
 	if workspace := candidate.Get("workspace").Text(); workspace != src.Fallback {
 		w.Workspace = workspace
 	}
+	return w, nil
+}
+
+// supposing parts from the log where a trail ends.
+func (l *Log) supposing(trail *history.Trail, candidate kernel.Value) (_ *supposition, err error) {
+	w := &supposition{head: trail.Head, causes: map[Cause]int64{}, approvals: map[int64]int64{}, withheld: map[int64]uint64{}}
+	w.guards = compareGuards(trail.Get(kernel.PolicyKey).Value, candidate)
 	if w.state, err = kernel.NewState(l.Domains...).Apply(append(withoutPolicy(trail.Mark().State()), kernel.Change{Key: kernel.PolicyKey, Value: candidate})); err != nil {
 		return nil, err
 	}

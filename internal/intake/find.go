@@ -50,6 +50,8 @@ func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
 		err = f.grep(args)
 	case kind == vigil.PatchKind:
 		err = f.patch(args)
+	case kind == vigil.ConnectKind:
+		err = f.connect(args)
 	case kind == vigil.ToolKind:
 		err = f.foreign(args)
 	case kind == vigil.FetchKind, kind == vigil.NavigateKind, kind == vigil.SubmitKind, kind == vigil.DownloadKind:

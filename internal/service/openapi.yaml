@@ -354,6 +354,7 @@ components:
         decision: {$ref: "#/components/schemas/Outcome"}
         code: {type: string, description: Permanent}
         reason: {type: string, description: For a person or a model. Its wording may change.}
+        not_enforced: {const: true, description: "A Steward has the policy on trial, so the action may run although it is not allowed."}
         notify: {const: true, description: "It is allowed, and the Steward should hear of it."}
         verdicts:
           type: array

@@ -15,6 +15,8 @@ const (
 	NavigateKind = "browser.navigate"
 	SubmitKind   = "browser.submit"
 	DownloadKind = "browser.download"
+	// ConnectKind is the address that an allowed request's host has resolved to.
+	ConnectKind = "net.connect"
 )
 
 var urlArg = kernel.Required("url", kernel.Text)
@@ -31,6 +33,7 @@ var Browser = &kernel.Module{
 		),
 		Kinds: []kernel.Kind{
 			{Name: FetchKind, Args: kernel.Record(urlArg, kernel.Optional("method", kernel.Name), kernel.Optional("body", kernel.Content))},
+			{Name: ConnectKind, Args: kernel.Record(kernel.Required("host", kernel.Name), kernel.Required("address", kernel.Name))},
 			{Name: NavigateKind, Args: kernel.Record(urlArg)},
 			{Name: SubmitKind, Args: kernel.Record(urlArg, kernel.Optional("body", kernel.Content))},
 			{Name: DownloadKind, Args: kernel.Record(urlArg, kernel.Optional("path", kernel.Text), cwdArg)},
@@ -77,6 +80,8 @@ func (w *browser) Translate(b *kernel.Brief) {
 		default:
 			b.Refuse(badScheme.With(scheme))
 		}
+	case ConnectKind:
+		kernel.File(b, laws.Risk{Tier: laws.Low})
 	}
 	for _, contact := range found.Get("hosts").Items() {
 		host := contact.Get("host").Text()

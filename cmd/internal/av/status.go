@@ -14,26 +14,44 @@ import (
 )
 
 func (a app) status() *cobra.Command {
-	return &cobra.Command{
-		Use:   "status",
-		Short: "Show budgets, halts and recent notices",
-		Args:  cli.Args(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			var s agentvector.Status
-			err := a.open(cmd.Context(), func(k *agentvector.Kernel) (err error) { s, err = k.Status(cmd.Context()); return err })
-			if err == nil && a.JSON {
-				a.Object(s)
-			} else if err == nil {
-				a.printStatus(s)
+	cmd := &cobra.Command{
+		Use:     "status",
+		Short:   "Show budgets, halts and recent notices, or sum up a night",
+		Example: "  av status\n  av status --since 8h",
+		Args:    cli.Args(0, 0),
+	}
+	since := cmd.Flags().String("since", "", "also sum up what agents have done since this `TIME`, or for so long, such as 8h")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		var out struct {
+			agentvector.Status
+			Summary *agentvector.Summary `json:"summary,omitzero"`
+		}
+		err := a.open(cmd.Context(), func(k *agentvector.Kernel) (err error) {
+			if out.Status, err = k.Status(cmd.Context()); err != nil || *since == "" {
+				return err
+			}
+			from, err := cli.ParseTime(*since, false)
+			if out.Summary = new(agentvector.Summary); err == nil {
+				*out.Summary, err = k.Summarize(cmd.Context(), from)
 			}
 			return err
-		},
+		})
+		if err == nil && a.JSON {
+			a.Object(out)
+		} else if err == nil {
+			if a.printStatus(out.Status); out.Summary != nil {
+				a.printSummary(*out.Summary, out.Workspace)
+			}
+		}
+		return err
 	}
+	return cmd
 }
 
 func (a app) printStatus(s agentvector.Status) {
 	a.Linef("Policy     %s, for %s", s.Domain, cmp.Or(s.Workspace, "no workspace"))
 	a.Linef("Log        %s, head %.16s", cli.Count(s.Events, "Event"), s.Head.String())
+	a.Modes(s.Modes)
 	a.Standing(s.Waiting, s.Halts, s.Budgets, s.Gauges)
 	if len(s.Notices) > 0 {
 		a.Linef("\nLatest notices (avreplay log --notices has them all)")

@@ -74,6 +74,7 @@ the last Event. With PREFIX, print only the entries whose keys begin so.`,
 		}
 		a.Linef("%s, at %s", a.Paint(cli.Bold, fmt.Sprint("After Event ", head.Seq)), cli.Stamp(now))
 		if view := state.View(now); prefix == "" {
+			a.Modes(laws.ModesOf(view))
 			a.Standing(len(laws.Approvals(view)), laws.Halts(view), laws.Budgets(view), laws.Gauges(view))
 		}
 		if a.Linef(""); len(entries) == 0 {

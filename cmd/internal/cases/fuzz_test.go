@@ -92,7 +92,7 @@ func TestInventedPathsAreFilesInTheWorkspace(t *testing.T) {
 	for _, a := range p.examined {
 		for _, found := range a.Found.Get("paths").Items() {
 			path := found.Get("path").Text()
-			if seen[filepath.Base(path)] = true; !strings.HasPrefix(path+"/", workspace+"/") || found.Get("tree").Exists() {
+			if seen[filepath.Base(path)] = true; !strings.HasPrefix(path+"/", workspace+"/") || found.Get("tree").Exists() && a.Kind != "file.search" { // which takes what is not there for a tree
 				t.Errorf("%s %s looked at %s", a.Kind, a.Args, found)
 			}
 		}

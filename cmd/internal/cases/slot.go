@@ -108,7 +108,7 @@ func (m *menus) typeOf(s slot) string {
 	if tool := m.policy.intake.Policy.Get(tools.Module.Name).Get(s.kind); tool.Exists() {
 		return tool.Get("args").Get(s.key).Get("type").Text()
 	}
-	if s.unit == kernel.PathForm {
+	if s.unit == kernel.PathForm || s.key == "reads" || s.key == "writes" || s.key == "deletes" {
 		return tools.PathType
 	}
 	return s.key

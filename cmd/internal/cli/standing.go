@@ -2,10 +2,29 @@ package cli
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
+
+// Modes prints what a Steward has set for a while.
+func (p *Printer) Modes(m laws.Modes) {
+	if m.Trial.Since != 0 {
+		p.Linef("%s      nothing is enforced but the guard's own protection, until %s", p.Paint(Red, "Trial"), kernel.FormatTime(m.Trial.Until))
+	}
+	if m.Run.Since != 0 {
+		p.Linef("Run        unattended since Event %d, with the deadline %s; av run --end ends it", m.Run.Since, kernel.FormatTime(m.Run.Until))
+	}
+	for _, s := range m.Standing {
+		var whats []string
+		for _, like := range s.Like.Items() {
+			whats = append(whats, like.Get("what").String())
+		}
+		p.Linef("Standing   approval %d, of %s for %s, until %s", s.Since, strings.Join(slices.Compact(whats), " and "), cmp.Or(s.Actor, "everyone"), kernel.FormatTime(s.Until))
+	}
+}
 
 // Standing prints what holds agents back.
 func (p *Printer) Standing(waiting int, halts []laws.Halt, budgets []laws.BudgetStatus, gauges []laws.GaugeStatus) {
