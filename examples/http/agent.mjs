@@ -55,7 +55,7 @@ async function governed(kind, args, effect) {
 for (const name of process.argv.slice(2)) {
   const path = await realpath(name); // the service cannot see this machine's links
   try {
-    process.stdout.write(await governed("file.read", { path }, () => readFile(path, "utf8")));
+    console.log((await governed("file.read", { path }, () => readFile(path, "utf8"))).trimEnd());
   } catch (error) {
     if (!(error instanceof Refused)) throw error;
     console.log("refused:", error.message);

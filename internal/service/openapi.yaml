@@ -445,6 +445,14 @@ components:
         events: {type: integer}
         head: {$ref: "#/components/schemas/Hash"}
         waiting: {type: integer}
+        trial: &period
+          type: object
+          description: The Event that began it, and its end in milliseconds since 1970
+          required: [since, until]
+          additionalProperties: false
+          properties: {since: {type: integer}, until: {type: integer}, actor: {type: string}, like: {type: array}}
+        run: *period
+        standing: {type: array, items: *period}
         halts:
           type: array
           items: {type: object, required: [since], additionalProperties: false, properties: {actor: {type: string}, since: {type: integer}}}

@@ -52,7 +52,11 @@ func (as *approvals) add(r *row, e *kernel.Event) {
 		seq, _ := strconv.ParseInt(id, 10, 64) // a forged one is Event 0, which is shown as none
 		req := as.open[seq]
 		if !c.Value.Exists() {
-			if delete(as.open, seq); req != nil && req.stage == laws.Waiting {
+			delete(as.open, seq)
+			if by := approvedElsewhere(e, seq); req != nil && req.stage == laws.Waiting && by != "" && r.time < req.expires {
+				req.used = r.seq
+				as.answer(answer{req, r.seq, r.time, by, laws.Approved, ""})
+			} else if req != nil && req.stage == laws.Waiting {
 				as.unanswered.add(req)
 			} else if req != nil && r.decision == kernel.Allow && (r.followsUp == seq || e.Erased != nil && r.time < req.expires) {
 				req.used = r.seq
@@ -71,6 +75,17 @@ func (as *approvals) add(r *row, e *kernel.Event) {
 			as.answer(answer{req, r.seq, r.time, by, req.stage, note})
 		}
 	}
+}
+
+// approvedElsewhere names who let a waiting request run without answering it in the queue, if anyone did.
+func approvedElsewhere(e *kernel.Event, seq int64) string {
+	switch params := e.Verdicts[0].Params; {
+	case e.Action.Kind == laws.ConfirmKind && params.Get("approval").Text() == strconv.FormatInt(seq, 10):
+		return brief("the user of " + shown(params.Get("host").Text(), briefText))
+	case e.Decision() == kernel.Allow && params.Get("standing").Exists():
+		return brief(shown(params.Get("by").Text(), briefText))
+	}
+	return ""
 }
 
 func (as *approvals) begin(seq int64, v kernel.Value) *request {
