@@ -1,6 +1,7 @@
 package av
 
 import (
+	"errors"
 	"log/slog"
 	"os"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/cmd/internal/hooks"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/cluster"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -39,7 +41,14 @@ Plain HTTP is for loopback alone. Logs go to standard error, as JSON unless that
 			if c.Options.Listen, c.Log = peers, slog.New(slog.NewJSONHandler(os.Stderr, nil)); !a.JSON && term.IsTerminal(int(os.Stderr.Fd())) {
 				c.Log = slog.New(slog.NewTextHandler(os.Stderr, nil))
 			}
+			// The hooks' daemon may hold the store. The next one will use this service.
+			release, _, err := hooks.Evict(cmd.Context(), c.Store)
+			if err != nil {
+				return err
+			}
+			defer release()
 			c.Started = func(url string) {
+				release()
 				if a.JSON {
 					a.Object(running{URL: url, PID: os.Getpid(), Store: c.Store})
 					_ = a.Flush() // Run reports its error
@@ -66,16 +75,25 @@ type running struct {
 func (a app) stop() *cobra.Command {
 	return &cobra.Command{
 		Use:   "stop",
-		Short: "End av serve",
-		Long:  "End the av serve that holds the store, once it has answered the calls under way.",
+		Short: "End av serve, and the hooks' daemon",
+		Long:  "End the store's av serve and its hooks' daemon, once they have answered the calls under way.\nThe next hook starts a new daemon.",
 		Args:  cli.Args(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := a.here()
-			if err == nil {
-				err = service.Stop(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			release, hadDaemon, err := hooks.Evict(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			defer release()
+			what := "service"
+			if err = service.Stop(cmd.Context(), dir); hadDaemon && errors.Is(err, service.ErrNotRunning) {
+				what, err = "hooks' daemon", nil
 			}
 			if err == nil {
-				a.done(map[string]any{"stopped": true, "store": dir}, "Stopped the service of %s", dir)
+				a.done(map[string]any{"stopped": true, "store": dir}, "Stopped the %s of %s", what, dir)
 			}
 			return err
 		},

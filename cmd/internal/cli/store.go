@@ -29,6 +29,14 @@ func (app *App) Store() (string, error) {
 		return dir, nil
 	}
 	here, err := Here()
+	if err != nil {
+		return "", err
+	}
+	return StoreAround(here)
+}
+
+// StoreAround returns the store of the nearest workspace around a directory, given by its real name.
+func StoreAround(here string) (_ string, err error) {
 	for workspace := here; err == nil; workspace = filepath.Dir(workspace) {
 		var dir string
 		if dir, err = defaultStore(workspace); err != nil {
