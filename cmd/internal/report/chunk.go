@@ -13,6 +13,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/zlib"
+
+	"github.com/agentvector/agentvector/cmd/internal/explain"
 )
 
 const (
@@ -31,7 +33,7 @@ type chunker struct {
 	out           *bufio.Writer
 	zip           *zlib.Writer
 	rows, stories packer
-	explainer     explainer
+	explainer     explain.Explainer
 
 	index         index
 	lastTime      int64
@@ -55,7 +57,7 @@ type index struct {
 
 func newChunker(w io.Writer) *chunker {
 	return &chunker{
-		out: bufio.NewWriter(w), zip: zlib.NewWriter(nil), explainer: explainer{values: map[string]shownValue{}},
+		out: bufio.NewWriter(w), zip: zlib.NewWriter(nil), explainer: explain.Explainer{Show: func(text string) string { return shown(text, usualText) }},
 		rows: packer{known: map[string]int64{}}, stories: packer{known: map[string]int64{}},
 		actors: map[string]bool{}, codes: map[string]bool{}, answers: map[int64]bool{},
 	}
@@ -81,14 +83,14 @@ func (c *chunker) add(r *row, s story) error {
 	c.rows.text(r.actor, r.kind, r.args, r.law, r.code, r.reason, r.labels)
 	c.lastTime = r.time
 
-	lines := c.explainer.explain(s)
+	lines := c.explainer.Explain(s.Story, s.replayed)
 	c.stories.number(int64(len(lines)))
 	for _, l := range lines {
-		c.stories.text(l.tag, l.key, l.text)
-		c.stories.number(int64(len(l.events)))
+		c.stories.text(l.Tag, l.Key, l.Text)
+		c.stories.number(int64(len(l.Events)))
 		// The Event that set the policy is the same for all, and the writers of an entry are near each other.
 		var last int64
-		for _, seq := range l.events {
+		for _, seq := range l.Events {
 			c.stories.number(seq - last)
 			last = seq
 		}

@@ -3,11 +3,9 @@ package report
 import (
 	"context"
 	"iter"
-	"slices"
 	"sort"
 
-	"github.com/agentvector/agentvector/internal/history"
-	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/cmd/internal/explain"
 	"github.com/agentvector/agentvector/replay"
 )
 
@@ -43,7 +41,7 @@ func readable(ctx context.Context, log *replay.Log, problem *error) iter.Seq[sto
 				if err != nil {
 					break
 				}
-				if next++; !yield(story{recorded(e), false}) {
+				if next++; !yield(story{explain.Recorded(e), false}) {
 					return
 				}
 			}
@@ -77,20 +75,6 @@ func ahead(stories iter.Seq[story]) iter.Seq[story] {
 		for range queue { //nolint:revive // waits for the replay to let go of the log
 		}
 	}
-}
-
-var noState = kernel.NewState()
-
-func recorded(e *kernel.Event) *replay.Story {
-	s := &replay.Story{Event: e, FollowsUp: history.Answers(e), Before: noState, After: noState}
-	for _, v := range e.Verdicts {
-		i := slices.IndexFunc(s.Rulings, func(r replay.Ruling) bool { return r.Law == v.Law })
-		if i < 0 {
-			i, s.Rulings = len(s.Rulings), append(s.Rulings, replay.Ruling{Law: v.Law})
-		}
-		s.Rulings[i].Verdicts = append(s.Rulings[i].Verdicts, v)
-	}
-	return s
 }
 
 // afterDamage returns the Event that ends a run of unreadable ones, in few tries however long the run.

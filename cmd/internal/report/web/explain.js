@@ -1,4 +1,4 @@
-// Lays out the explanation that explain.go wrote of one Event.
+// Lays out the explanation that package explain wrote of one Event.
 import { chunkOf, decisions, followersOf, linesOf, rowsAt } from "./chunks.js";
 import { actionOf, byId, decisionOf, grouped, isVerified, link, listItem, make, stamp, unreadable } from "./dom.js";
 import { addressOf } from "./filter.js";

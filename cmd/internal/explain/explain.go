@@ -1,11 +1,14 @@
-package report
+// Package explain puts the story of a decision into lines, for the report and the console to lay out.
+package explain
 
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/replay"
 )
@@ -16,15 +19,20 @@ const (
 	rememberedValues = 512
 )
 
-// line is one line of an explanation, as web/explain.js lays it out. Those before the first heading are about the action.
-type line struct {
-	tag, key, text string
-	events         []int64
+// Line is one line of an explanation. Those before the first with the Tag law or heading are about the action.
+type Line struct {
+	Tag    string  `json:"tag"`
+	Key    string  `json:"key"`
+	Text   string  `json:"text"`
+	Events []int64 `json:"events"`
 }
 
-// explainer puts Stories into words, as avreplay explain does.
-type explainer struct {
-	lines []line
+// Explainer puts Stories into words, as avreplay explain does.
+type Explainer struct {
+	// Show makes text from the log fit to show.
+	Show func(string) string
+
+	lines []Line
 	// values remembers how each entry was last written, since what one Event puts the next one reads.
 	values map[string]shownValue
 }
@@ -34,13 +42,30 @@ type shownValue struct {
 	key, text string
 }
 
-// explain returns lines that are good until its next call.
-func (x *explainer) explain(s story) []line {
+// Recorded returns as much of a Story as its Event has, for one that cannot be replayed.
+func Recorded(e *kernel.Event) *replay.Story {
+	noState := kernel.NewState()
+	s := &replay.Story{Event: e, FollowsUp: history.Answers(e), Before: noState, After: noState}
+	for _, v := range e.Verdicts {
+		i := slices.IndexFunc(s.Rulings, func(r replay.Ruling) bool { return r.Law == v.Law })
+		if i < 0 {
+			i, s.Rulings = len(s.Rulings), append(s.Rulings, replay.Ruling{Law: v.Law})
+		}
+		s.Rulings[i].Verdicts = append(s.Rulings[i].Verdicts, v)
+	}
+	return s
+}
+
+// Explain returns lines that are good until its next call.
+func (x *Explainer) Explain(s *replay.Story, replayed bool) []Line {
+	if x.values == nil {
+		x.values = map[string]shownValue{}
+	}
 	x.lines = x.lines[:0]
 	if e := s.Event; e.Erased != nil {
 		x.say("erased", "", "A Steward had its body erased, so it cannot be decided again. The order is", e.Erased.By)
 	} else {
-		x.action(s)
+		x.action(s, replayed)
 		for _, r := range s.Rulings {
 			x.ruling(r)
 		}
@@ -65,11 +90,11 @@ func (x *explainer) explain(s story) []line {
 	return x.lines
 }
 
-func (x *explainer) say(tag, key, text string, events ...int64) {
-	x.lines = append(x.lines, line{tag, shown(key, usualText), shown(text, usualText), events})
+func (x *Explainer) say(tag, key, text string, events ...int64) {
+	x.lines = append(x.lines, Line{tag, x.Show(key), x.Show(text), events})
 }
 
-func (x *explainer) action(s story) {
+func (x *Explainer) action(s *replay.Story, replayed bool) {
 	a := &s.Event.Action
 	x.say("asked by", "", a.Principal.Name+", as "+cmp.Or(strings.Join(a.Principal.Roles, " and "), "no role"))
 	if cwd := a.Args.Get("cwd").Text(); cwd != "" {
@@ -88,7 +113,7 @@ func (x *explainer) action(s story) {
 		x.say("policy", "", "the one set by", s.Policy)
 	}
 	switch {
-	case !s.replayed:
+	case !replayed:
 		x.say("not replayed", "", "This is only what the Event records, without the rules and the State behind it.")
 	case s.Fault != nil:
 		x.say("replay failed", "", s.Fault.Problem)
@@ -97,7 +122,7 @@ func (x *explainer) action(s story) {
 	}
 }
 
-func (x *explainer) ruling(r replay.Ruling) {
+func (x *Explainer) ruling(r replay.Ruling) {
 	if x.say("law", "", r.Law); r.Verdicts == nil {
 		x.say("", "", "had nothing to say")
 	}
@@ -127,20 +152,20 @@ func (x *explainer) ruling(r replay.Ruling) {
 	})
 }
 
-func (x *explainer) entry(tag, key string, v kernel.Value) {
+func (x *Explainer) entry(tag, key string, v kernel.Value) {
 	known := x.values[key]
 	if known.value != v {
-		known = shownValue{v, shown(cli.ShortDigests(key), usualText), cli.Clean(cli.ShowValue(key, v))}
+		known = shownValue{v, x.Show(cli.ShortDigests(key)), cli.Clean(cli.ShowValue(key, v))}
 		// Each keeps its Event in memory.
 		if len(x.values) == rememberedValues {
 			clear(x.values)
 		}
 		x.values[key] = known
 	}
-	x.lines = append(x.lines, line{tag: tag, key: known.key, text: known.text})
+	x.lines = append(x.lines, Line{Tag: tag, Key: known.key, Text: known.text})
 }
 
-func some[T any](x *explainer, items []T, say func(T)) {
+func some[T any](x *Explainer, items []T, say func(T)) {
 	for _, item := range items[:min(len(items), shownItems)] {
 		say(item)
 	}
