@@ -66,7 +66,7 @@ func (k *Kernel) Approvals(ctx context.Context) ([]Approval, error) {
 	}
 	var all []Approval
 	for _, open := range laws.Approvals(view) {
-		asked, err := k.entries(ctx, open.Seq, open.Seq)
+		asked, err := k.Entries(ctx, open.Seq, open.Seq)
 		if err != nil {
 			return nil, err
 		}
@@ -108,7 +108,7 @@ func (k *Kernel) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	recent, err := k.entries(ctx, max(head.Seq-noticeSpan+1, 1), head.Seq)
+	recent, err := k.Entries(ctx, max(head.Seq-noticeSpan+1, 1), head.Seq)
 	if err != nil {
 		return Status{}, err
 	}
@@ -136,8 +136,14 @@ func (k *Kernel) State(ctx context.Context, prefix string) ([]kernel.Change, err
 	return all, nil
 }
 
-// entries reads a range of the log.
-func (k *Kernel) entries(ctx context.Context, from, to int64) (all []Entry, err error) {
+// Head returns the end of the log.
+func (k *Kernel) Head(ctx context.Context) (kernel.Head, error) {
+	_, head, err := k.view(ctx)
+	return head, err
+}
+
+// Entries reads the Events from one to another, which must not be past the Head.
+func (k *Kernel) Entries(ctx context.Context, from, to int64) (all []Entry, err error) {
 	for from <= to {
 		page, err := k.backend.Events(ctx, from, to)
 		if err != nil {

@@ -55,7 +55,7 @@ func (k *Kernel) Summarize(ctx context.Context, since time.Time) (Summary, error
 	from := 1 + int64(sort.Search(int(head.Seq), func(i int) bool {
 		var at []Entry
 		if err == nil {
-			at, err = k.entries(ctx, int64(i)+1, int64(i)+1)
+			at, err = k.Entries(ctx, int64(i)+1, int64(i)+1)
 		}
 		return err != nil || !at[0].Time.Before(since)
 	}))

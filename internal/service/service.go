@@ -10,11 +10,13 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"golang.org/x/net/netutil"
 
+	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/cluster"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -42,6 +44,8 @@ type Config struct {
 	cluster.Options
 	// Started is called once callers are accepted, with the URL if there is one.
 	Started func(url string)
+	// Beside, if set, runs while the store is served, and the store stays open until it returns.
+	Beside func(ctx context.Context, k *agentvector.Kernel, store string)
 }
 
 // Run serves until the context ends, av stop is called or the node is removed from
@@ -89,6 +93,10 @@ func Run(ctx context.Context, c Config) error {
 	}
 	c.Log.Info("serving", "store", dir, "url", c.URL, "events", s.ledger.Head().Seq, "release", c.Ledger.Release)
 	c.Started(c.URL)
+	var beside sync.WaitGroup
+	if c.Beside != nil {
+		beside.Go(func() { c.Beside(ctx, api.NewKernel(s.replica, nil).(*agentvector.Kernel), dir) })
+	}
 
 	select {
 	case <-ctx.Done():
@@ -98,10 +106,18 @@ func Run(ctx context.Context, c Config) error {
 	c.Log.Info("stopping", "because", cmp.Or(failure, errors.New("it was asked to")))
 	stop()
 	api.Shutdown(public)
+	beside.Wait()
 	if err = errors.Join(socket.Close(), s.replica.Close()); failure != nil && !errors.Is(failure, cluster.ErrRemoved) {
 		return failure
 	}
 	return err
+}
+
+// Listen opens an address as av serve does, with TLS unless it is on loopback, and returns its URL.
+func Listen(address, certFile, keyFile string) (net.Listener, string, error) {
+	c := Config{Listen: cmp.Or(address, "127.0.0.1:0"), CertFile: certFile, KeyFile: keyFile}
+	l, err := c.listen()
+	return l, c.URL, err
 }
 
 // listen opens the TCP address, if there is one, and sets the URL.

@@ -1,6 +1,7 @@
 package av
 
 import (
+	"context"
 	"errors"
 	"log/slog"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
+	"github.com/agentvector/agentvector/cmd/internal/webhook"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/cluster"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -52,6 +54,11 @@ Plain HTTP is for loopback alone. Logs go to standard error, as JSON unless that
 				if a.JSON {
 					a.Object(running{URL: url, PID: os.Getpid(), Store: c.Store})
 					_ = a.Flush() // Run reports its error
+				}
+			}
+			c.Beside = func(ctx context.Context, k *agentvector.Kernel, store string) {
+				if err := webhook.Run(ctx, k, store); err != nil {
+					c.Log.Warn("webhook", "error", err)
 				}
 			}
 			return service.Run(cmd.Context(), c)
