@@ -80,3 +80,13 @@ func (a app) removeWebhook(_ context.Context, _ *agentvector.Kernel, store strin
 	}
 	return err
 }
+
+// notify delivers a store's notifications until its result is called, which must be before k closes.
+func (a app) notify(ctx context.Context, k *agentvector.Kernel, store string) func() {
+	stop := webhook.Start(ctx, k, store)
+	return func() {
+		if err := stop(); err != nil {
+			a.Warnf("av: %s", err.Error())
+		}
+	}
+}
