@@ -159,7 +159,7 @@ func (t *teller) tell(e *kernel.Event) (*Story, error) {
 			r.Verdicts = append(r.Verdicts, v)
 		}
 	}
-	difference := t.step(e, func(state kernel.State, a kernel.Action) (kernel.Transition, *kernel.Rejection) {
+	difference := t.decide(e, func(state kernel.State, a kernel.Action) (kernel.Transition, *kernel.Rejection) {
 		transition, rejection, trace := kernel.Traced(state, a)
 		t.note(s, trace)
 		return transition, rejection
@@ -168,9 +168,9 @@ func (t *teller) tell(e *kernel.Event) (*Story, error) {
 		return nil, t.unable
 	}
 	if s.After = t.state; difference != "" {
-		s.Fault = t.blame(s.Before, e, difference)
+		s.Fault = t.blame(e, difference)
 	}
-	if policyIn(e.Changes).Exists() {
+	if t.trail.Add(e); policyIn(e.Changes).Exists() {
 		t.rules = nil
 	}
 	return s, nil

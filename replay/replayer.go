@@ -52,9 +52,8 @@ func policyIn(changes []kernel.Change) kernel.Value {
 // reducer is kernel.Reduce, or one that also looks on.
 type reducer func(kernel.State, kernel.Action) (kernel.Transition, *kernel.Rejection)
 
-// step takes in the next Event, and says how the reducer's decision differs from it, if it does.
-func (r *replayer) step(e *kernel.Event, reduce reducer) (difference string) {
-	defer r.trail.Add(e)
+// decide moves State on past an Event, and says how the reducer's decision differs from it, if it does.
+func (r *replayer) decide(e *kernel.Event, reduce reducer) (difference string) {
 	if e.Action.Seq == 1 {
 		r.unable = ledger.CheckDomain(policyIn(e.Changes), r.domains)
 	}
@@ -94,9 +93,9 @@ func differs(e *kernel.Event, t kernel.Transition) string {
 	return fmt.Sprintf("it records %s (%s), but the reducer gives %s (%s)", was.Decision, was.Code, now.Decision, now.Code)
 }
 
-// blame returns the Fault for an Event that came out differently from a State.
-func (r *replayer) blame(before kernel.State, e *kernel.Event, difference string) *Fault {
-	policy, rules := before.Get(kernel.PolicyKey), before.Get(kernel.RulesKey)
+// blame returns the Fault for an Event that came out differently, and that the trail has yet to take in.
+func (r *replayer) blame(e *kernel.Event, difference string) *Fault {
+	policy, rules := r.trail.Get(kernel.PolicyKey).Value, r.trail.Get(kernel.RulesKey).Value
 	if e.Action.Seq == 1 {
 		policy, rules = e.Action.Args.Get("policy"), e.Action.Args
 	}

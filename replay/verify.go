@@ -50,7 +50,11 @@ type verifier struct {
 	marks        []storedMark // likewise, the nearest last
 	orders       map[int64][]kernel.Range
 	anchoredHead kernel.Head
-	unread       *Fault // of an order that could not be read ahead
+	previous     kernel.Head // the one before found.Head
+
+	// These wait until the Events are known to have no worse fault.
+	stateFault, amended error
+	unread              *Fault // of an order that could not be read ahead
 }
 
 type storedMark struct {
@@ -70,40 +74,22 @@ func (v *verifier) run(ctx context.Context) (err error) {
 			return fmt.Errorf("no checkpoint is of Events %d to %d, which are all that this bundle can answer for; export a range that reaches one", v.Base.Seq, v.Head.Seq)
 		}
 	}
-	// A fault in State, or a difference that is no tampering, waits until the Events are known to have none.
-	stateFault := v.listMarks(ctx)
-	var amended error
-	previous := v.Base
+	v.stateFault, v.previous = v.listMarks(ctx), v.Base
 	if err := v.anchor(); err != nil {
 		return err
 	}
-	for e, err := range v.after(ctx, v.Base, v.Head.Seq) {
-		if err == nil && e.Erased != nil {
-			err = v.checkErasure(ctx, e)
-		}
-		if f, ok := errors.AsType[*Fault](err); ok && f.doubts {
-			v.found.Head = previous
-		}
-		if err != nil {
-			return err
-		}
-		previous = v.found.Head
-		before := v.state
-		if difference := v.step(e, kernel.Reduce); difference != "" {
-			f := v.blame(before, e, difference)
-			if f.Kind != RulesAmended {
-				return f
+	var unable error
+	for b := range v.blocks(ctx, v.replayer) {
+		for _, e := range b.events {
+			if err := v.check(ctx, e, b.differences[e]); err != nil {
+				return err
 			}
-			amended = cmp.Or(amended, error(f))
 		}
-		if v.found.Head = e.Head(); e.Erased != nil {
-			v.found.Erased++
+		if f, ok := errors.AsType[*Fault](b.stop); ok && f.doubts {
+			v.found.Head = v.previous
 		}
-		if err := v.anchor(); err != nil {
-			return err
-		}
-		if err := v.checkMark(); stateFault == nil {
-			stateFault = err
+		if unable = cmp.Or(unable, b.unable); b.stop != nil {
+			return b.stop
 		}
 	}
 	switch last := v.found.Head.Seq; {
@@ -113,14 +99,37 @@ func (v *verifier) run(ctx context.Context) (err error) {
 		return v.unread
 	case len(v.checkpoints) > 0:
 		return faultf(last+1, MissingTail, "the log ends before it, and a checkpoint shows that it reached Event %d; a bundle that was exported with --to needs an earlier checkpoint", v.checkpoints[0].Head.Seq)
-	case stateFault != nil:
-		return stateFault
+	case v.stateFault != nil:
+		return v.stateFault
 	case v.trail.Mark().Digest() != v.State:
 		return faultf(last, AlteredState, "the stored State is not what the Events add up to")
-	case errors.Is(v.unable, ErrNoDomain) && amended == nil:
-		return fmt.Errorf("the chain is whole, but no Event was decided again: %w", v.unable)
+	case errors.Is(unable, ErrNoDomain) && v.amended == nil:
+		return fmt.Errorf("the chain is whole, but no Event was decided again: %w", unable)
 	}
-	return cmp.Or(amended, v.unable)
+	return cmp.Or(v.amended, unable)
+}
+
+// check takes in the next Event, with how the reducer's decision differs from it.
+func (v *verifier) check(ctx context.Context, e *kernel.Event, difference string) error {
+	if e.Erased != nil {
+		if err := v.checkErasure(ctx, e); err != nil {
+			return err
+		}
+		v.found.Erased++
+	}
+	if difference != "" {
+		f := v.blame(e, difference)
+		if f.Kind != RulesAmended {
+			return f
+		}
+		v.amended = cmp.Or(v.amended, error(f))
+	}
+	v.trail.Add(e)
+	v.previous, v.found.Head = v.found.Head, e.Head()
+	if err := v.checkMark(); v.stateFault == nil {
+		v.stateFault = err
+	}
+	return v.anchor()
 }
 
 // listMarks notes the marks that explain and state would start from.

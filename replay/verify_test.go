@@ -76,6 +76,16 @@ func TestTamperingIsCaughtAndNamed(t *testing.T) {
 	}
 }
 
+// Blocks are decided apart, so one after the first fault has faults of its own.
+func TestTheFirstFaultIsNamedWhateverFollows(t *testing.T) {
+	s := long(t)
+	log := s.events()
+	log[510].Changes, log[1500].Verdicts[0].Code = nil, "forged"
+	if got := outcome(t, s.rewrite(log[:2000], chain).edit(flip(keyOf('e', 900), 1)).log()); got != "not_reproduced at 511, good to 510" {
+		t.Error(got)
+	}
+}
+
 func TestAnOrderCoversOnlyWhatItLists(t *testing.T) {
 	other := call(1)
 	other.Actor = "b"

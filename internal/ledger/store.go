@@ -29,6 +29,9 @@ const (
 	maxPutOnce = 1 << 16
 	// cacheSize leaves room for the id index's filters after the memtables, which count against it.
 	cacheSize = 32 << 20
+
+	readerCache = 4 << 20
+	readerFiles = 74 // of which Pebble keeps 10 for what is no table
 )
 
 // Store is a log and its State in Pebble. It judges nothing.
@@ -63,6 +66,10 @@ func (s *Store) Guard(read func() error) error { return s.disk.Run(read) }
 func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
 	opts := d.Options()
 	opts.ErrorIfNotExists, opts.CacheSize = !create, cacheSize
+	if opts.ReadOnly {
+		// A reader goes through the log once, and would only fill them with what it is done with.
+		opts.CacheSize, opts.MaxOpenFiles = readerCache, readerFiles
+	}
 	// Gathering them opens every table of the log, each time that the store is opened.
 	opts.DisableTableStats = true
 	// The spaces whose keys only rise get tables of their own, so compactions do not keep rewriting them.
