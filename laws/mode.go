@@ -84,19 +84,25 @@ func (a *authority) judgeTrial(h *kernel.Hearing) {
 		return
 	}
 	trial := h.State.Get(trialKey)
+	if !trial.Exists() {
+		return
+	}
 	for access := range kernel.Claims[Access](h) {
-		if trial.Exists() && a.governs(access) {
+		if a.governs(access) {
 			return
 		}
 	}
-	if trial.Exists() {
-		h.Rule(notEnforced.With(trial.Get("expires").Int()))
+	for risk := range kernel.Claims[Risk](h) {
+		if strings.HasSuffix(risk.Cause, ".unsearched") { // the governor may be in it
+			return
+		}
 	}
+	h.Rule(notEnforced.With(trial.Get("expires").Int()))
 }
 
-// firm reports whether a code holds even in a trial: a Steward's own stop, a fault, or an attempt on the governor.
+// firm reports whether a code holds even in a trial: a Steward's own stop, or a child's way around one; a fault; an attempt on the governor.
 func firm(code string) bool {
-	return code == halted.Name || code == pastDeadline.Name || strings.HasPrefix(code, "kernel.") ||
+	return slices.Contains([]string{halted.Name, pastDeadline.Name, noGrant.Name, revoked.Name}, code) || strings.HasPrefix(code, "kernel.") ||
 		strings.HasSuffix(code, ".governor") || strings.HasSuffix(code, ".unexamined")
 }
 

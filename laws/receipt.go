@@ -3,6 +3,7 @@ package laws
 import (
 	"encoding/hex"
 	"strconv"
+	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -102,7 +103,14 @@ func (r *resource) settle(h *kernel.Hearing) {
 
 // use charges what was spent with no permit, such as a model's tokens. It is a fact, as a receipt is (SPEC 10.14).
 func (r *resource) use(h *kernel.Hearing) {
-	for b, acct := range r.accounts(h.State, r.line(h.State, h.Action.Actor, nil), "") {
+	line := r.line(h.State, h.Action.Actor, nil)
+	// A child whose grant has ended does not spare its root.
+	if root, _, isChild := strings.Cut(h.Action.Actor, ChildMark); r.open && isChild && len(line) == 1 && root != "" {
+		if _, listed := r.roots[h.Action.Actor]; !listed {
+			line = []link{{name: root}}
+		}
+	}
+	for b, acct := range r.accounts(h.State, line, "") {
 		if amount := h.Action.Args.Get("used").Get(b.meter).Int(); amount > 0 {
 			acct.charge(h.Action.Time, amount)
 			r.save(h, b, acct, "")

@@ -30,7 +30,7 @@ var (
 	byStanding = kernel.Notice("authority.standing",
 		"it fits the standing approval {standing}, which {by} gave")
 	badPattern = kernel.Denial("authority.bad_pattern",
-		"\"{what}\" is no narrow pattern: it needs three characters or more, and may have one * at its end, for the rest of one word")
+		"\"{what}\" is no narrow pattern: it needs three characters or more, and its only * may be a last /*, for the rest of one word")
 	tooManyStanding = kernel.Denial("authority.too_many_standing",
 		"{limit} standing approvals are in force already; end one, or put the rule in the policy")
 	unknownStanding = kernel.Denial("authority.unknown_standing",
@@ -48,7 +48,7 @@ func allow(h *kernel.Hearing) kernel.Verdict {
 	}
 	for _, like := range a.Args.Get("like").Items() {
 		what := like.Get("what").Text()
-		if stem := strings.TrimSuffix(what, "*"); len(stem) < leastStem || strings.Contains(stem, "*") {
+		if stem := strings.TrimSuffix(what, "*"); len(stem) < leastStem || strings.Contains(stem, "*") || stem != what && !strings.HasSuffix(stem, "/") {
 			return badPattern.With(what)
 		}
 	}
@@ -90,7 +90,7 @@ func Fits(v kernel.Verdict, like kernel.Value) bool {
 	}
 	stem, open := strings.CutSuffix(like.Get("what").Text(), "*")
 	rest, begins := strings.CutPrefix(what, stem)
-	return begins && (rest == "" || open && !strings.Contains(what[max(len(stem)-1, 0):], "..") && !strings.ContainsFunc(rest, special))
+	return begins && (rest == "" || open && !strings.Contains(rest, "..") && !strings.ContainsFunc(rest, special))
 }
 
 func special(c rune) bool {

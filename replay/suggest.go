@@ -22,12 +22,17 @@ type Suggestion struct {
 	// YAML is the rule as a part of a policy.
 	YAML     string `json:"yaml"`
 	Approved int64  `json:"approved"`
+	// InHost counts those that were given at a host's own prompt, for which only the agent's hook vouches.
+	InHost int64 `json:"in_host"`
 	// Spares counts the escalations that the policy in force would give, and would not with the rule.
 	Spares int64 `json:"spares"`
 	// Unapproved counts those of them that nobody approved, and Examples has the first few.
 	Unapproved int64   `json:"unapproved"`
 	Examples   []int64 `json:"unapproved_events,omitempty"`
 }
+
+// tally is a remedy's approvals.
+type tally struct{ all, inHost int64 }
 
 // remedy is an item for a list of the policy or, if it has a key, an entry for a map.
 type remedy struct {
@@ -42,9 +47,9 @@ func (l *Log) Suggest(ctx context.Context, least int64) ([]Suggestion, error) {
 		return nil, err
 	}
 	remedies := slices.SortedFunc(maps.Keys(counts), func(a, b remedy) int {
-		return cmp.Or(cmp.Compare(counts[b], counts[a]), cmp.Compare(a.place+a.key+a.value.String(), b.place+b.key+b.value.String()))
+		return cmp.Or(cmp.Compare(counts[b].all, counts[a].all), cmp.Compare(a.place+a.key+a.value.String(), b.place+b.key+b.value.String()))
 	})
-	if remedies = slices.DeleteFunc(remedies, func(r remedy) bool { return counts[r] < least }); len(remedies) == 0 {
+	if remedies = slices.DeleteFunc(remedies, func(r remedy) bool { return counts[r].all < least }); len(remedies) == 0 {
 		return nil, nil
 	}
 	trail, err := l.trailTo(ctx, l.Head.Seq)
@@ -63,7 +68,7 @@ func (l *Log) Suggest(ctx context.Context, least int64) ([]Suggestion, error) {
 		}
 		var still map[int64]bool
 		still, err = l.escalations(ctx, amended)
-		s := Suggestion{Rule: Rule{r.section + "." + r.place, policy.ShowPart(amended, steps...)}, Approved: counts[r]}
+		s := Suggestion{Rule: Rule{r.section + "." + r.place, policy.ShowPart(amended, steps...)}, Approved: counts[r].all, InHost: counts[r].inHost}
 		if s.YAML = r.section + ":\n  " + r.place + ":\n    - " + s.Text + "\n"; r.key != "" {
 			s.Text = kernel.Of(r.key).String() + ": " + s.Text
 			s.YAML = r.section + ":\n  " + r.place + ":\n    " + s.Text + "\n"
@@ -87,12 +92,12 @@ func (l *Log) Suggest(ctx context.Context, least int64) ([]Suggestion, error) {
 
 // answers counts the approvals that each remedy would have spared, leaving out any that was ever rejected.
 // It also returns the escalations that were approved.
-func (l *Log) answers(ctx context.Context) (counts map[remedy]int64, approved map[int64]bool, _ error) {
+func (l *Log) answers(ctx context.Context) (counts map[remedy]tally, approved map[int64]bool, _ error) {
 	type request struct {
 		remedies []remedy
 		asks     []int64
 	}
-	counts, approved = map[remedy]int64{}, map[int64]bool{}
+	counts, approved = map[remedy]tally{}, map[int64]bool{}
 	open, rejected := map[int64]*request{}, map[remedy]bool{}
 	for e, err := range l.Events(ctx, 0, l.Head.Seq) {
 		if err != nil {
@@ -112,7 +117,11 @@ func (l *Log) answers(ctx context.Context) (counts map[remedy]int64, approved ma
 			}
 		case (kind == laws.ApproveKind || kind == laws.ConfirmKind) && !approved[req.asks[0]]:
 			for _, r := range req.remedies {
-				counts[r]++
+				t := counts[r]
+				if t.all++; kind == laws.ConfirmKind {
+					t.inHost++
+				}
+				counts[r] = t
 			}
 			for _, seq := range req.asks {
 				approved[seq] = true
@@ -124,7 +133,7 @@ func (l *Log) answers(ctx context.Context) (counts map[remedy]int64, approved ma
 			}
 		}
 	}
-	maps.DeleteFunc(counts, func(r remedy, _ int64) bool { return rejected[r] })
+	maps.DeleteFunc(counts, func(r remedy, _ tally) bool { return rejected[r] })
 	return counts, approved, nil
 }
 

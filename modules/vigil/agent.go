@@ -1,6 +1,7 @@
 package vigil
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -64,7 +65,10 @@ func compileAgent(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		}
 	}
 	for name, gates := range p.Section.Get("gates").Entries() {
-		if kind := p.Kind(name); kind == nil || kind.Safe {
+		ofLaw := func(law *kernel.Law) bool {
+			return slices.ContainsFunc(law.Kinds, func(kind kernel.Kind) bool { return kind.Name == name })
+		}
+		if p.Kind(name) == nil || slices.ContainsFunc(p.Domain.Laws, ofLaw) {
 			return nil, kernel.Faultf("is not a kind of action that a gate can hold back").In("gates", name)
 		}
 		for i, gate := range gates.Texts() {

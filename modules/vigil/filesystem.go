@@ -150,10 +150,13 @@ func NewWatch(policy kernel.Value) (Watch, *kernel.Fault) {
 		return nil, fault
 	}
 	f, fault := compileFiles(kernel.Policy{Section: policy.Get(FileSystem.Name), Workspace: policy.Get("workspace").Text()})
+	governor, _ := pattern.CompilePaths(policy.Get(laws.Boundary.Name).Get("governor"), pattern.Fold) // Boundary has
 	return func(a laws.Access, tree bool) (string, bool) {
 		a.Whole = tree && !inside(a.Path, f.workspace)
 		if v := bounds.Access(a); v.Decision != kernel.Allow {
-			return v.Code + " " + v.Params.Get("rule").Text(), true
+			// A trial must hear of the governor's file, even if a wider rule has had its one hit.
+			own, _ := governor.Match(a.Path)
+			return v.Code + " " + v.Params.Get("rule").Text() + " " + own, true
 		}
 		_, rule := f.planted(a)
 		return rule, false

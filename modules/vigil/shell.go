@@ -12,6 +12,9 @@ import (
 // ExecKind is the Shell module's kind of Action.
 const ExecKind = "shell.exec"
 
+// fixedTier is one that a lower layer may not add, since it stands in for another that may be stricter.
+var fixedTier = laws.TierShape.That(kernel.Same)
+
 // Shell claims the risk of every program that a command may run.
 var Shell = &kernel.Module{
 	Part: kernel.Part{
@@ -20,7 +23,8 @@ var Shell = &kernel.Module{
 			kernel.Optional("programs", kernel.ListOf(kernel.Name)),
 			kernel.Optional("commands", kernel.ListOf(ruleShape)),
 			kernel.Optional("trusted_code", laws.Scopes),
-			kernel.Optional("confined", kernel.Record(kernel.Optional(unreadable, laws.TierShape), kernel.Optional(outsideCode, laws.TierShape), kernel.Optional(unknownProgram, laws.TierShape))),
+			kernel.Optional("confined", kernel.Record(
+				kernel.Optional(unreadable, fixedTier), kernel.Optional(outsideCode, fixedTier), kernel.Optional(unknownProgram, fixedTier))),
 			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		),

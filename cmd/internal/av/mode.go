@@ -113,7 +113,7 @@ func (a app) allow() *cobra.Command {
 		Long: `Turn a waiting approval into a standing one: for a while, that actor and its sub-agents are not
 asked about the same causes again. Every Law still judges, and no denial is lifted.
 
-With --like it covers a pattern, whose one * at the end stands for the rest of a word.
+With --like it covers a pattern, whose last /* stands for the rest of a word.
 With --end, ID is the standing approval's own, which av status shows.`,
 		Example: "  av allow 12 --for 2h\n  av allow 12 --for 1d --like 'rm -rf build/*'\n  av allow 13 --end",
 		Args:    cli.Args(1, 1),
@@ -176,7 +176,7 @@ func patternsFor(causes []kernel.Verdict, given string) (patterns []any, whats [
 		patterns, whats = append(patterns, pattern), append(whats, like.Get("what").String())
 	}
 	if !used || patterns == nil {
-		return nil, nil, fmt.Errorf("the pattern does not fit what waits, %s; its * stands for the rest of one word", strings.Join(whats, " and "))
+		return nil, nil, fmt.Errorf("the pattern does not fit what waits, %s; a last /* stands for the rest of one word", strings.Join(whats, " and "))
 	}
 	return patterns, slices.Compact(whats), nil
 }

@@ -44,6 +44,9 @@ It changes nothing. Put those that you want in your policy, and run av policy ap
 				a.Linef("")
 			}
 			a.Linef("# Approved %s. With this rule, %s would not have been asked for.", cli.Count(s.Approved, "time"), cli.Count(s.Spares, "approval"))
+			if s.InHost > 0 {
+				a.Linef("# %d of those approvals were at a host's own prompt, which only the hook vouches for.", s.InHost)
+			}
 			if s.Unapproved > 0 {
 				a.Linef("# Nobody approved %d of them: see avreplay explain %s.", s.Unapproved, strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Examples), "[]"), " ", ", "))
 			}
