@@ -1,0 +1,76 @@
+package confine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/netip"
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/api"
+	"github.com/agentvector/agentvector/internal/ledger"
+)
+
+// testProxy finds every name at 127.0.0.1.
+func testProxy(t *testing.T, boundary string) *proxy {
+	dir := t.TempDir() + "/store"
+	if err := agentvector.Init(dir, agentvector.Policy{YAML: "domain: vigil\nboundary: " + boundary, Workspace: t.TempDir()}); err != nil {
+		t.Fatal(err)
+	}
+	conn, err := api.Attach(t.Context(), dir, ledger.Options{Domains: domainlaws.All()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { conn.Close() })
+	p := newProxy(conn, "agent", nil)
+	p.upstream = func(*url.URL) (*url.URL, error) { return nil, nil }
+	p.lookUp = func(context.Context, string, string) ([]netip.Addr, error) {
+		return []netip.Addr{netip.MustParseAddr("::ffff:127.0.0.1")}, nil
+	}
+	return p
+}
+
+func TestAListedNameIsJudgedByItsAddressToo(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "hello ", r.Host) }))
+	defer server.Close()
+	for boundary, want := range map[string]string{
+		"{hosts: [listed.test, 127.0.0.1]}":                  "hello listed.test",
+		"{hosts: [listed.test]}":                             "listed.test is at 127.0.0.1: 127.0.0.1 is not in boundary.hosts",
+		"{hosts: [listed.test], blocked_hosts: [127.0.0.1]}": "listed.test is at 127.0.0.1: 127.0.0.1 is blocked",
+	} {
+		w := httptest.NewRecorder()
+		testProxy(t, boundary).ServeHTTP(w, httptest.NewRequest(http.MethodGet, strings.Replace(server.URL, "127.0.0.1", "listed.test", 1), nil))
+		if !strings.Contains(w.Body.String(), want) {
+			t.Errorf("%s: got %q, want %q", boundary, w.Body, want)
+		}
+	}
+}
+
+func TestATunnelGoesThroughTheMachinesOwnProxy(t *testing.T) {
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "hello") }))
+	defer server.Close()
+	// Only the machine's proxy can find the name, which is in the test server's certificate.
+	machines := httptest.NewServer(testProxy(t, "{hosts: [example.com, 127.0.0.1]}"))
+	defer machines.Close()
+	p := testProxy(t, "{hosts: [example.com]}")
+	p.upstream = func(*url.URL) (*url.URL, error) { return url.Parse(machines.URL) }
+	ours := httptest.NewServer(p)
+	defer ours.Close()
+
+	client := server.Client()
+	client.Transport.(*http.Transport).Proxy = func(*http.Request) (*url.URL, error) { return url.Parse(ours.URL) }
+	resp, err := client.Get(strings.Replace(server.URL, "127.0.0.1", "example.com", 1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	if body, _ := io.ReadAll(resp.Body); string(body) != "hello" {
+		t.Errorf("got %q", body)
+	}
+}
