@@ -19,6 +19,7 @@ $(JS)/node_modules: $(JS)/package-lock.json
 lint: $(JS)/node_modules
 	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 .
 	$(JS)/node_modules/.bin/tsc --project $(JS)
+	$(JS)/node_modules/.bin/tsc --project $(JS)/tsconfig.node.json
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 

@@ -13,18 +13,25 @@ boundary:
   read_only:
     - $POLICY
     - $PROGRAMS
+    - $SETTINGS # those below, where a variable such as CODEX_HOME or a link has moved them
     - "**/.claude/settings.json"
     - "**/.claude/settings.local.json"
     - "**/.codex/hooks.json"
     - "**/.codex/config.toml"
+    - "**/.codex/.env"
     - "**/.gemini/settings.json"
     - "**/.gemini/trustedFolders.json"
+    - "**/.gemini/.env"
     - "**/.cursor/hooks.json"
+    - "**/Cursor/User/settings.json" # workspace trust, with the next
+    - "**/Cursor/User/globalStorage/state.vscdb"
     - "**/.openclaw/openclaw.json"
     - "**/.openclaw/agentvector"
+    - "**/.openclaw/.env"
     - /etc/claude-code
     - /etc/codex
     - /etc/gemini-cli
     - /etc/cursor
     - /Library/Application Support/ClaudeCode
     - /Library/Application Support/Cursor
+    - /Library/Application Support/GeminiCli

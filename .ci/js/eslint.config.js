@@ -20,4 +20,5 @@ export default [
       ],
     },
   },
+  { files: ["cmd/internal/install/plugin/*.js"], languageOptions: { globals: globals.node } },
 ];

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -68,6 +69,7 @@ func (s *site) locate(workspace, store string) error {
 			s.named[name] = []string{}
 		}
 	}
+	add("$SETTINGS", "")
 	if add("$WORKSPACE", workspace); s.recorded.Exists() {
 		for name, list := range s.recorded.Get("named").Entries() {
 			if name != "$WORKSPACE" {
@@ -87,6 +89,9 @@ func (s *site) locate(workspace, store string) error {
 	}
 	for _, file := range s.files {
 		add("$POLICY", file)
+	}
+	for _, file := range hostfiles.Elsewhere(workspace) {
+		add("$SETTINGS", file)
 	}
 	for _, program := range []string{"av", "avreplay"} {
 		onPath, _ := exec.LookPath(program)

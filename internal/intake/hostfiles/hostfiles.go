@@ -1,0 +1,97 @@
+// Package hostfiles says where the agent hosts keep the settings that load a hook, or switch it off.
+package hostfiles
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentvector/agentvector/internal/intake/paths"
+)
+
+// The folders that the hosts have in a home and in a project.
+const (
+	Claude   = ".claude"
+	Codex    = ".codex"
+	Gemini   = ".gemini"
+	Cursor   = ".cursor"
+	OpenClaw = ".openclaw"
+)
+
+// usual are the files that the floor guards by name, wherever they are.
+var usual = [][2]string{
+	{Claude, "settings.json"}, {Claude, "settings.local.json"},
+	{Codex, "hooks.json"}, {Codex, "config.toml"}, {Codex, ".env"},
+	{Gemini, "settings.json"}, {Gemini, "trustedFolders.json"}, {Gemini, ".env"},
+	{Cursor, "hooks.json"},
+	{OpenClaw, "openclaw.json"}, {OpenClaw, "agentvector"}, {OpenClaw, ".env"},
+}
+
+// moved returns the path in a variable, or "".
+func moved(variable string) string {
+	name, err := paths.Local.Expand(os.Getenv(variable))
+	if err != nil || name == "" {
+		return ""
+	}
+	name, _ = filepath.Abs(name)
+	return name
+}
+
+// User returns where a file of a host's folder is for this user, in this environment.
+func User(folder, name string) string {
+	var home, dir, file string
+	switch folder {
+	case Claude:
+		dir = moved("CLAUDE_CONFIG_DIR")
+	case Codex:
+		dir = moved("CODEX_HOME")
+	case Gemini:
+		if home = moved("GEMINI_CLI_HOME"); name == "trustedFolders.json" {
+			file = moved("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+		}
+	case OpenClaw:
+		if home, dir = moved("OPENCLAW_HOME"), moved("OPENCLAW_STATE_DIR"); name == "openclaw.json" {
+			file = moved("OPENCLAW_CONFIG_PATH")
+		}
+	}
+	return cmp.Or(file, filepath.Join(cmp.Or(dir, filepath.Join(cmp.Or(home, paths.Home()), folder)), name))
+}
+
+// GeminiSystem returns where the environment puts Gemini CLI's system settings and their defaults, or "".
+func GeminiSystem() (settings, defaults string) {
+	settings, defaults = moved("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), moved("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+	if defaults == "" && settings != "" {
+		defaults = filepath.Join(filepath.Dir(settings), "system-defaults.json")
+	}
+	return settings, defaults
+}
+
+// Elsewhere returns the user's and the workspace's settings that a variable or a link has taken from their usual names.
+func Elsewhere(workspace string) []string {
+	var all []string
+	if settings, defaults := GeminiSystem(); settings != "" {
+		all = append(all, settings, defaults)
+	} else if defaults != "" {
+		all = append(all, defaults)
+	}
+	for _, u := range usual {
+		files := []string{User(u[0], u[1])}
+		if workspace != "" {
+			files = append(files, filepath.Join(workspace, u[0], u[1]))
+		}
+		for _, file := range files {
+			if target, err := Real(file); err == nil && !strings.HasSuffix(target, "/"+u[0]+"/"+u[1]) {
+				all = append(all, file)
+			}
+		}
+	}
+	return all
+}
+
+// Real follows the links in an absolute name, which need not exist.
+func Real(name string) (string, error) {
+	r := paths.Resolver{Dir: "/"}
+	found, err := r.Resolve(name)
+	return found.Real, err
+}
