@@ -122,6 +122,9 @@ func (a app) storeFor(ctx context.Context, policy agentvector.Policy) (store, wo
 		}
 	}
 	if workspace, err = a.validate(policy); err != nil {
+		if policy == (agentvector.Policy{}) { // as in the home directory, which is never taken for a workspace
+			err = fmt.Errorf("%w\nRun this in the agent's workspace, or give --workspace DIR", err)
+		}
 		return "", "", false, err
 	}
 	if store, err = a.NewStore(workspace); err != nil {

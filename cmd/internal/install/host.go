@@ -80,7 +80,9 @@ func Named(name string) (*Host, error) {
 	return nil, spell.Unknown("host", name, Names())
 }
 
-func (h *Host) answersTo(name string) bool { return name == h.Name || name == "claude" && h.Name == claudeCode }
+func (h *Host) answersTo(name string) bool {
+	return name == h.Name || name == "claude" && h.Name == claudeCode
+}
 
 // Settings returns the file that holds the hook for a project, or for the user if project is "".
 func (h *Host) Settings(project string) string {

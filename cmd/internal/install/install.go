@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 )
@@ -191,7 +192,7 @@ func (h *Host) Uninstall(project string) (Result, error) {
 	if err != nil {
 		return r, err
 	}
-	if text == "{}\n" {
+	if strings.TrimSpace(text) == "{}" {
 		for _, name := range s.undo.Made {
 			_ = os.Remove(name) // a directory stays if anything else is in it by now
 		}

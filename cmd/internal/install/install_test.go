@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,7 @@ func machine(t *testing.T) (top, workspace string) {
 	must(t, err)
 	for _, variable := range os.Environ() {
 		name, _, _ := strings.Cut(variable, "=")
-		if prefix, _, _ := strings.Cut(name, "_"); strings.Contains(" CLAUDE CODEX GEMINI OPENCLAW ", " "+prefix+" ") {
+		if prefix, _, _ := strings.Cut(name, "_"); slices.Contains([]string{"CLAUDE", "CODEX", "GEMINI", "OPENCLAW"}, prefix) {
 			t.Setenv(name, "")
 		}
 	}

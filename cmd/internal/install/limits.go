@@ -34,10 +34,13 @@ func (e *exam) limits() []string {
 	if !facts.Asks {
 		all = append(all, "The host cannot ask you: an escalation is denied until av approve, and the agent must retry.")
 	}
+	if e.file != e.Settings("") {
+		all = append(all, "These settings are the project's: started in another directory, the host may not load them.")
+	}
 	late := fmt.Sprintf("If the hook hangs for %v, the tool runs.", timeout)
 	switch e.Name {
 	case claudeCode:
-		all = append(all, "Before version 2.1.295: "+late, "Files attached with @ reach no hook.",
+		all = append(all, "If the hook hangs, a version before 2.1.295 runs the tool.", "Files attached with @ reach no hook.",
 			"The flags --bare, --safe-mode, --settings and --setting-sources can start it without the hook.")
 	case codex:
 		all = append(all, late, "A new or changed hook is skipped until you trust it in /hooks; whether that trust is current cannot be checked.",

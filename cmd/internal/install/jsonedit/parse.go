@@ -260,11 +260,12 @@ func (p *parser) quoted() string {
 		}
 	}
 	var text string
-	if p.at >= len(p.text) || p.text[p.at] != quote {
+	switch {
+	case p.at >= len(p.text) || p.text[p.at] != quote:
 		p.fail("a string is not closed")
-	} else if json.Unmarshal(append(plain, '"'), &text, jsontext.AllowInvalidUTF8(true)) != nil {
+	case json.Unmarshal(append(plain, '"'), &text, jsontext.AllowInvalidUTF8(true)) != nil:
 		p.fail("a string has a bad escape or a control character")
-	} else {
+	default:
 		p.at++
 	}
 	return text
@@ -273,7 +274,7 @@ func (p *parser) quoted() string {
 // escape respells the one whose backslash has just been read.
 func (p *parser) escape() string {
 	c := p.text[p.at : p.at+1]
-	if p.dialect < JSON5 || strings.Contains(`"\/bfnrtu`, c) {
+	if p.dialect < JSON5 || strings.ContainsAny(c, `"\/bfnrtu`) {
 		return `\` + c
 	}
 	switch c {
