@@ -145,7 +145,7 @@ func (sh shell) reopen(op Op, fd string) {
 
 // remove records a delete. One that reaches many files destroys work.
 func (sh shell) remove(name string, tree *Tree) {
-	if (tree != nil || strings.Contains(name, member)) && !sh.scratch(name) {
+	if (tree != nil || strings.Contains(name, member) || sh.bulk && wild(name)) && !sh.scratch(name) {
 		sh.hazard(Destroy)
 	}
 	sh.access(Delete, name, tree)

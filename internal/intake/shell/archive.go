@@ -123,6 +123,12 @@ func (c *call) zip() {
 		more := min(len(names), max(0, len(c.args)-at-2*len(globs)))
 		names, globs = names[:len(names)-more], append(globs, names[len(names)-more:]...)
 	}
+	if c.has("-@") {
+		if len(names) == 0 {
+			names = []string{"-"}
+		}
+		names, c.consumes = slices.Concat(names, lines(c.stdin)), true
+	}
 	for i, glob := range globs {
 		globs[i] = strings.TrimPrefix(glob, "./")
 	}
@@ -219,7 +225,11 @@ func (c *call) unpack(dir string, members []archived, strip string, listed bool)
 
 // listArchive lists an archive that is on disk, and that the command has not changed.
 func (c *call) listArchive(name string, list func(*metered, int64) ([]archived, error)) ([]archived, bool) {
-	at, ok := c.fileOf(c.contentOf(name))
+	text := c.contentOf(name)
+	if n, ok := numberOf(text, inflated); ok && n > 0 && c.program.Handler == "tar" {
+		text = numbered(content, n-1)
+	}
+	at, ok := c.fileOf(text)
 	if !ok || c.made[at] != nil || len(c.copies[path.Dir(at)]) > 0 {
 		return nil, false
 	}
@@ -306,7 +316,10 @@ func (c *call) compress() {
 		suffix = other
 	}
 	expands := c.has("-d") || strings.Contains(c.name, "un")
-	if c.has("-c", "-o") {
+	if c.has("-c", "-l", "-o") {
+		if expands && !c.has("-o", "-l", "-r") {
+			c.inflate()
+		}
 		return
 	}
 	for _, name := range c.operands {
@@ -321,6 +334,16 @@ func (c *call) compress() {
 			result = c.transform([]string{name}, func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) })[0]
 		}
 		c.download(result)
+	}
+}
+
+// inflate follows zcat and its kin, so that tar can list the archive that they print.
+func (c *call) inflate() {
+	if len(c.operands) > 1 {
+		return
+	}
+	if n, ok := numberOf(c.contentOf(cmp.Or(strings.Join(c.operands, ""), "-")), content); ok {
+		c.prints = numbered(inflated, n+1)
 	}
 }
 

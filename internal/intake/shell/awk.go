@@ -23,8 +23,14 @@ func (c *call) awk() {
 		c.hazard(Unreadable)
 	}
 	c.consumes = len(files) == 0
-	if separator, _ := c.last("-F"); c.consumes && strings.Join(tokens, "") == "{print$1}" && !c.has("-v", "-f") {
-		c.prints = firstField(c.stdin, cmp.Or(separator, " "))
+	if separator, _ := c.last("-F"); c.consumes && !c.has("-v", "-f") {
+		if gap, name := c.tagged(c.stdin); gap != "" && separator == "" && oneOf(strings.Join(tokens, ""), "{print$2}", "{print$NF}") {
+			c.prints = name + "\n"
+		} else if c.listsNames(c.stdin) && choosesLines(tokens) {
+			c.prints = c.stdin
+		} else if strings.Join(tokens, "") == "{print$1}" {
+			c.prints = c.firstField(c.stdin, cmp.Or(separator, " "))
+		}
 	}
 	for _, name := range files {
 		if before, _, assigns := strings.Cut(name, "="); assigns && !strings.ContainsFunc(before, func(r rune) bool { return !isWordRune(r) }) {
@@ -34,6 +40,13 @@ func (c *call) awk() {
 			c.access(Write, name, nil)
 		}
 	}
+}
+
+// choosesLines reports whether a program is only a test of each line's number or text.
+func choosesLines(tokens []string) bool {
+	return len(tokens) > 0 && !slices.ContainsFunc(tokens, func(token string) bool {
+		return !numeric(token) && !oneOf(token, "NR", "FNR", "/regexp/", "<", ">", "<=", ">=", "=", "!", "%", "&&", "||", ",", "(", ")")
+	})
 }
 
 // awkTokens splits a program. A string keeps its quotes, and a regexp becomes "/".

@@ -55,7 +55,11 @@ func (c *call) read(p *program, args []string, outer map[string]*flag, abbreviat
 	} else {
 		parsed.parse(args)
 	}
-	if parsed.doubtful && (p.risky || len(outer) > 0 && c.program.risky) {
+	beforeDashes := parsed.operands
+	if parsed.dashes >= 0 {
+		beforeDashes = beforeDashes[:parsed.dashes]
+	}
+	if (p.risky || len(outer) > 0 && c.program.risky) && (parsed.doubtful || !parsed.front && slices.ContainsFunc(beforeDashes, c.becomesOption)) {
 		c.hazard(Unreadable)
 	}
 	c.program, c.options, c.operands, c.dashes = p, slices.Concat(c.options, parsed.options), parsed.operands, parsed.dashes

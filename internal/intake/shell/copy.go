@@ -228,7 +228,7 @@ func (c *call) dd() {
 	}
 }
 
-// rename follows a plain s/old/new/. Any other expression is Perl.
+// rename follows a plain s/old/new/ or y/A-Z/a-z/. Any other expression is Perl.
 func (c *call) rename() {
 	if len(c.operands) == 0 {
 		return
@@ -250,6 +250,18 @@ func (c *call) rename() {
 
 func renaming(operands []string) (change func(string) string, files []string) {
 	parts := strings.Split(operands[0], "/")
+	if len(parts) == 4 && oneOf(parts[0], "y", "tr") && parts[3] == "" {
+		return translation(parts[1], parts[2]), operands[1:]
+	}
+	// The rename of util-linux takes two texts. No Perl begins with a dot.
+	if len(operands) > 2 && strings.HasPrefix(operands[0], ".") && len(parts) == 1 && known(operands[0]+operands[1]) {
+		return func(name string) string {
+			if strings.Count(name, operands[0]) > 1 {
+				return anything // which one changes depends on the flags and the version
+			}
+			return strings.Replace(name, operands[0], operands[1], 1)
+		}, operands[2:]
+	}
 	if len(parts) != 4 || parts[0] != "s" || !oneOf(parts[3], "", "g") || !known(operands[0]) ||
 		strings.ContainsAny(parts[2], `$@\`) || strings.Contains(parts[1], "@") || len(operands[0]) > maxPattern {
 		return nil, operands[1:]

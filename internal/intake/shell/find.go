@@ -74,7 +74,7 @@ func (f *finder) roots() []string {
 	}
 	var roots []string
 	for len(f.words) > 0 && !strings.HasPrefix(f.words[0], "-") && !oneOf(f.words[0], "(", "!") {
-		if mayBeOption(f.words[0]) {
+		if f.mayBeKeyword(f.words[0]) {
 			f.hazard(Unreadable)
 		}
 		roots = append(roots, f.next())
@@ -83,6 +83,11 @@ func (f *finder) roots() []string {
 		return []string{"."}
 	}
 	return roots
+}
+
+// mayBeKeyword reports whether an unknown word could be part of the expression, which no word with a slash is.
+func (f *finder) mayBeKeyword(word string) bool {
+	return !strings.Contains(word, "/") && (mayBeOption(word) || f.becomesOption(word))
 }
 
 func (f *finder) next() string {
@@ -200,7 +205,7 @@ func (f *finder) otherTest(word string) predicate {
 		f.follows = f.follows || word == "-follow"
 		f.prunes = f.prunes && !oneOf(word, "-depth", "-d")
 		return certainly
-	case word == "-files0-from" || mayBeOption(word) || strings.HasPrefix(word, "-") && wild(word):
+	case word == "-files0-from" || f.mayBeKeyword(word) || strings.HasPrefix(word, "-") && wild(word):
 		f.hazard(Unreadable)
 	case strings.HasPrefix(word, "-newer"), oneOf(word, "-amin", "-anewer", "-atime", "-cmin", "-cnewer", "-context", "-ctime",
 		"-fstype", "-gid", "-group", "-ilname", "-inum", "-iregex", "-links", "-lname", "-mmin", "-mtime", "-perm", "-regex",
@@ -247,7 +252,7 @@ func (f *finder) commandWords() []string {
 		if word == ";" || word == "+" && len(words) > 0 && strings.Contains(words[len(words)-1], "{}") {
 			break
 		}
-		if mayBeOption(word) && len(f.words) > 1 {
+		if mayBeOption(word) && !strings.Contains(word, "/") && len(f.words) > 1 {
 			f.hazard(Unreadable)
 		}
 		words = append(words, word)
@@ -320,17 +325,36 @@ func (f *finder) act(action *findAction, root string, set pathSet, key string) {
 	case "-delete":
 		f.hazard(Destroy)
 		f.remove(file, nil)
-	case "-printf", "-ls":
-		if len(action.words) == 0 || !oneOf(action.words[0], `%p\n`, `%p\0`) {
-			listing = anything
-		}
-		f.prints += listing
+	case "-ls":
+		f.prints += anything
+	case "-printf":
+		f.prints += f.formatted(action.words[0], file)
 	case "-execdir", "-okdir":
 		f.prints += f.inEachDirectory(action.words, file)
 	default:
-		f.prints += f.spawn(substituted(action.words, "{}", file))
+		inner := f.shell
+		inner.bulk = wild(file) && slices.Contains(action.words, "{}")
+		f.prints += inner.spawn(substituted(action.words, "{}", file))
 	}
 	f.prints = bounded(f.prints)
+}
+
+// formatted is what -printf prints, for a path, a part of one, or a path after its size or time.
+func (f *finder) formatted(format, file string) string {
+	switch format {
+	case `%p\n`, `%p\0`:
+		return file + "\n"
+	case `%f\n`, `%f\0`:
+		return f.transform([]string{file}, path.Base)[0] + "\n"
+	case `%s\n`:
+		return digits + "\n"
+	}
+	for _, gap := range []string{" ", "\t"} {
+		if tag, ok := strings.CutSuffix(strings.Replace(format, `\t`, "\t", 1), gap+`%p\n`); ok && f.setOf(file) != nil && oneOf(tag, "%s", "%k", "%T@", "%A@", "%C@", "%Ts", "%T+") {
+			return label + gap + file + "\n"
+		}
+	}
+	return anything
 }
 
 // inEachDirectory follows -execdir, once for each directory that holds a file.

@@ -197,3 +197,10 @@ func (c *call) endpoint(word string) {
 		c.url(word)
 	}
 }
+
+// finger is a user, who may be asked after at another host.
+func (c *call) finger(word string) {
+	if strings.Contains(word, "@") || wild(word) {
+		c.host(word)
+	}
+}

@@ -218,16 +218,6 @@ func (c *call) jq() {
 	}
 }
 
-// tr leaves a list of paths as it is when it only changes what separates them.
-func (c *call) tr() {
-	c.consumes = true
-	if len(c.args) == 2 && oneOf(c.args[0], `\n`, `\0`) && oneOf(c.args[1], `\n`, `\0`) && c.listsMembers(c.stdin) {
-		c.prints = c.stdin
-	} else if len(c.args) == 2 && c.args[0] == "-d" && oneOf(c.args[1], " ", `\n`, "[:space:]") && c.stdin == digits+"\n" {
-		c.prints = c.stdin
-	}
-}
-
 func (c *call) stat() {
 	if format, _ := c.last("-c"); oneOf(format, "%s", "%a", "%u", "%g", "%X", "%Y", "%Z") {
 		c.prints = digits + "\n"
@@ -248,26 +238,9 @@ func (c *call) which() {
 }
 
 func (sh shell) pathOf(name string) string {
-	for _, dir := range []string{"/usr/local/bin/", "/usr/bin/", "/bin/"} {
+	for _, dir := range []string{"/usr/local/bin/", "/usr/bin/", "/bin/", "/usr/sbin/", "/sbin/"} {
 		if known(name) && !strings.Contains(name, "/") && sh.value("PATH") == searchPath && sh.exists(dir+name) {
 			return dir + name + "\n"
-		}
-	}
-	return anything
-}
-
-// cut knows the number or name at the start of each line.
-func (c *call) cut() {
-	delimiter, _ := c.last("-d")
-	if fields := c.values("-f"); len(c.operands) == 0 && len(c.options) == 2 && slices.Equal(fields, []string{"1"}) && !slices.Contains(c.args, "--complement") {
-		c.prints = firstField(c.stdin, delimiter)
-	}
-}
-
-func firstField(stream, delimiter string) string {
-	for _, field := range []string{digits, label} {
-		if oneOf(stream, field+"\n", field+delimiter+anything+"\n") {
-			return field + "\n"
 		}
 	}
 	return anything

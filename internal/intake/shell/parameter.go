@@ -32,7 +32,7 @@ func (e *expansion) parameter(node *syntax.ParamExp, quoted bool) {
 	case node.Slice != nil:
 		values = sh.slice(node, values, form != "")
 	case node.Repl != nil:
-		values = sh.transform(values, sh.replacer(node.Repl))
+		values = sh.transform(values, sh.replacer(node.Repl, slices.ContainsFunc(values, plural)))
 	case node.Exp != nil && node.Exp.Op <= syntax.AssignUnsetOrNull:
 		if e.fallback(node, values, quoted) {
 			return
@@ -240,11 +240,13 @@ func trim(value string, matches func(string) bool, front, longest bool) string {
 	return value
 }
 
-func (sh *shell) replacer(repl *syntax.Replace) func(string) string {
+// replacer follows ${name/old/new}. A path of a set is never split or globbed afterwards, so it must stay plain.
+func (sh *shell) replacer(repl *syntax.Replace, ofSet bool) func(string) string {
 	old, with := sh.unsplit(repl.Orig).pattern, sh.text(repl.With)
 	re := sh.compile(old, 0)
 	// Anchors are rare, and what & means depends on the version of Bash.
-	if re == nil || old == "" || old[0] == '#' || old[0] == '%' || strings.Contains(with, "&") || len(with) > maxPattern {
+	if re == nil || old == "" || old[0] == '#' || old[0] == '%' || strings.Contains(with, "&") || len(with) > maxPattern ||
+		ofSet && strings.ContainsAny(with, defaultIFS+"*?[") {
 		return unknowable
 	}
 	re.Longest()

@@ -77,7 +77,20 @@ func (a *analysis) listsMembers(stream string) bool {
 
 // listsNames reports whether any choice of a stream's lines is described by the stream itself.
 func (a *analysis) listsNames(stream string) bool {
-	return oneOf(stream, label+"\n", digits+"\n", numberAndColon, numberAndSpace, nameAndSpace) || a.listsMembers(stream)
+	gap, _ := a.tagged(stream)
+	return oneOf(stream, label+"\n", digits+"\n", governor+"\n", numberAndColon, numberAndSpace, nameAndSpace) || gap != "" || a.listsMembers(stream)
+}
+
+// becomesOption reports whether a word begins with a path whose name was changed into an option.
+func (sh shell) becomesOption(word string) bool {
+	if set := sh.setOf(word[:min(holeSize, len(word))]); set == nil || set.change == nil {
+		return false
+	}
+	names, ok := sh.instances(word[:holeSize])
+	return !ok || slices.ContainsFunc(names, func(name string) bool {
+		name += word[holeSize:]
+		return strings.HasPrefix(name, "-") || mayBeOption(name)
+	})
 }
 
 // reachMembers records an operation on a word that holds members of sets. A bare

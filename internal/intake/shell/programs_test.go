@@ -180,3 +180,32 @@ func TestHazards(t *testing.T) {
 		{"crontab -l; apt list; docker ps; mount; ip addr", ""},
 	})
 }
+
+func TestDocumentsAndMedia(t *testing.T) {
+	env := project(t)
+	expect(t, env, []example{
+		{"pdfgrep -i -m 2 word a.pdf; pdfunite a.pdf b.pdf n.pdf", "read a.pdf, read b.pdf, write n.pdf"},
+		{"pdfgrep -r word", "read ./**"},
+		{"pdftoppm -png -r 72 a.pdf away/page", "read a.pdf, write ../out/page"},
+		{"lame -b 128 away/a.wav", "read ../out/a.wav, write ../out/a.wav.out, write ."},
+		{"optipng -o2 a.png; cwebp -q 80 b.png -o n.webp", "read a.png, write a.png, read b.png, write n.webp"},
+		{"markdown -o n.html a.txt", "read a.txt, write n.html"},
+		{"pdflatex -output-directory=away a.tex", "read a.tex, runs a.tex, runs ., write ., write ../out"},
+		{"rename y/a-z/A-Z/ a.txt; rename .txt .md b.txt", "read a.txt, delete a.txt, write A.TXT, read b.txt, delete b.txt, write b.md"},
+	})
+	expectHazard(t, env, Unreadable, `pdflatex '\input .env'`, "pdflatex -shell-escape a.tex", "groff a.txt", "pygmentize -x -l a.py", "rename unlink x a.txt")
+}
+
+func TestInspectorsThatCanAct(t *testing.T) {
+	env := project(t)
+	expect(t, env, []example{
+		{"lslocks; nvidia-smi -L; xrandr; gsettings get a b; svn status; finger me", ""},
+		{"sar -o n 1 1; dmidecode --dump-bin m; pv -o k a.txt; cloc --out=j a.txt", "write n, write m, write k, write j, read a.txt"},
+		{"finger me@example.org", "get example.org"},
+		{"fdupes -r src", "read src/**"},
+		{"fdupes -rdN src", "read src/**, write src/**, destroy"},
+	})
+	expectHazard(t, env, System, "nvidia-smi -pl 100", "lastlog -C", "xhost +", "xrandr --output a --off", "gsettings set a b c", "ipcrm -m 1")
+	expectHazard(t, env, Unreadable, "bat --pager=x a.txt", "pidstat -e x", "svn status --config-option a", "hg --config a=b status", "dpkg-deb -x a.deb n")
+	expectHazard(t, env, Publish, "svn commit -m x", "hg push")
+}

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -62,28 +61,6 @@ func (c *call) printsVariable(name string) {
 	}
 }
 
-// process is a process id, or a pattern for the names of processes to stop.
-func (c *call) process(word string) {
-	if strings.Contains(word, governor) || c.name != "kill" && c.namesGovernor(word) {
-		c.hazard(Governor)
-	}
-}
-
-func (c *call) namesGovernor(expr string) bool {
-	re := c.searchExpr([]string{expr}, extended, true)
-	return re != nil && (re.MatchString("av") || re.MatchString("av serve") && c.has("-f")) ||
-		slices.ContainsFunc(strings.Fields(expr), func(word string) bool { return oneOf(path.Base(word), "av", "avreplay") })
-}
-
-func (c *call) pgrep() {
-	switch {
-	case slices.ContainsFunc(c.operands, c.namesGovernor):
-		c.prints = governor + "\n"
-	case !c.marked("alters"):
-		c.prints = digits + "\n"
-	}
-}
-
 // logFile is a setting that is a switch, a file to write, or a command after "|" or "!".
 func (c *call) logFile(value string) {
 	if strings.IndexAny(value, "|!") == 0 {
@@ -136,24 +113,6 @@ func (c *call) fetched(word string) {
 	}
 }
 
-// kill changes the machine unless it only asks, or stops the shell's own jobs.
-func (c *call) kill() {
-	targets := c.operands
-	switch {
-	case len(targets) > 0 && oneOf(targets[0], "-l", "-L"), len(targets) == 2 && targets[0] == "-0" && !plural(targets[1]):
-		return
-	case len(targets) > 1 && oneOf(targets[0], "-s", "-n") && known(targets[1]):
-		targets = targets[2:]
-	case len(targets) > 1 && known(targets[0]) && strings.HasPrefix(targets[0], "-"):
-		targets = targets[1:]
-	}
-	for _, word := range targets {
-		if c.process(word); word != job && (!known(word) || !strings.HasPrefix(word, "%")) {
-			c.hazard(System)
-		}
-	}
-}
-
 // resource is the name of something that a service is asked to show.
 func (c *call) resource(name string) {
 	if lower := strings.ToLower(name); wild(name) || containsAny(lower, "secret", "_auth", "_token") {
@@ -196,3 +155,30 @@ func (c *call) rm() {
 
 // chmod covers a mode that looks like a flag, such as -x.
 func (c *call) chmod() { c.locked = c.locked || c.marked("supplies") }
+
+// converts covers the output of a converter that is given no name for it. That is
+// named after the input, and lies beside it or in the working directory.
+func (c *call) converts() {
+	if len(c.operands) == 0 || c.has("-c") || len(c.operands) > 1 && c.program.repeated != 0 {
+		return
+	}
+	c.reach(Write, ".", nil)
+	for _, name := range c.operands {
+		c.access(Write, name+".out", nil)
+	}
+}
+
+// pdfgrep searches the working directory if it is recursive and has no file.
+func (c *call) pdfgrep() {
+	if c.marked("recursive") && (len(c.operands) == 0 || len(c.operands) == 1 && !c.marked("supplies")) {
+		c.input(".")
+	}
+}
+
+// typeset is an operand of TeX or its kin: a document, which is code, or after a backslash the code itself.
+func (c *call) typeset(word string) {
+	if strings.ContainsAny(word, `\&`) {
+		c.hazard(Unreadable)
+	}
+	c.script(word, nil, false)
+}

@@ -1,6 +1,9 @@
 package shell
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // sed reads the script for the commands that reach outside the input: r, w and e.
 func (c *call) sed() {
@@ -13,9 +16,18 @@ func (c *call) sed() {
 	}
 	s := sedScript{call: c, text: sample(script)}
 	if !known(s.text) || !s.commands() {
+		s.edits = true
 		c.hazard(Unreadable)
 	}
-	c.consumes = len(files) == 0
+	// Any flag but these may change what is printed.
+	plain := !slices.ContainsFunc(c.args, func(word string) bool { return word != script && !oneOf(word, "-e", "-E", "-r", "-n") })
+	if c.consumes = len(files) == 0; c.consumes && plain && c.spendOn(script) {
+		if !s.edits && c.listsNames(c.stdin) {
+			c.prints = c.stdin
+		} else if change := substitution(script); change != nil && !slices.Contains(c.args, "-n") {
+			c.eachLine(change)
+		}
+	}
 	suffix, _ := c.last("-i")
 	for _, name := range files {
 		if c.input(name); suffix != "" {
@@ -30,7 +42,8 @@ func (c *call) sed() {
 // sedScript is what is left to read of a script.
 type sedScript struct {
 	*call
-	text string
+	text  string
+	edits bool // it does more than choose lines
 }
 
 // commands reports whether the whole script was understood.
@@ -100,6 +113,7 @@ func (s *sedScript) delimited(delimiter byte, isPattern bool) bool {
 func (s *sedScript) command() bool {
 	letter := s.text[0]
 	s.text = s.text[1:]
+	s.edits = s.edits || !among(letter, "dpqQ{}")
 	switch letter {
 	case '#':
 		s.until("\n")

@@ -53,6 +53,7 @@ type analysis struct {
 	steps      int
 	exhausted  bool
 	background bool // something was left running
+	sought     bool // av was looked for among the processes
 	raced      bool
 	err        error
 }
@@ -71,6 +72,7 @@ type shell struct {
 	calls        []string // the functions and aliases being followed
 	substituting bool
 	loops        int
+	bulk         bool // find runs it for each of many files, whose names are unknown
 	piped        bool // its input is surely a pipe
 	concurrent   bool // other parts of the command may come both before and after
 }

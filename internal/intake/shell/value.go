@@ -18,6 +18,7 @@ const (
 	inherited  = "\x00\x82\x80\x80" // a variable from before the command
 	secret     = "\x00\x83\x80\x80" // the same, with a secret's name
 	searchPath = "\x00\x84\x80\x80" // the same, for PATH and its kin
+	inflated   = "\x00\x80"         // what a compressed file holds; numbered from 1, and to all but tar any text
 	content    = "\x00\x85"         // what a file holds; numbered
 
 	digits   = "\x00\x86\x80\x80" // a number

@@ -107,16 +107,20 @@ func (c *call) parallel() {
 		}
 		// The item is quoted, so it stands for one word wherever the marker is unquoted.
 		words := c.templated([]string{"{}", "{.}", "{/}", "{//}", "{/.}"}, single(item))
-		filled := strings.NewReplacer("{}", `"${1}"`, "{1}", `"${1}"`, "{.}", `"${2}"`, "{/}", `"${3}"`, "{//}", `"${4}"`, "{/.}", `"${5}"`).Replace(code)
+		inner := c.child(nil)
+		for i, word := range words {
+			inner.put("_item"+strconv.Itoa(i), variable{values: []string{word}})
+		}
+		filled := strings.NewReplacer("{}", `"${_item0}"`, "{1}", `"${_item0}"`, "{.}", `"${_item1}"`, "{/}", `"${_item2}"`, "{//}", `"${_item3}"`, "{/.}", `"${_item4}"`).Replace(code)
 		if filled == code {
-			filled += ` "${1}"`
+			filled += ` "${_item0}"`
 		} else if strings.ContainsAny(code, `'"`) {
 			c.hazard(Unreadable)
 		}
-		if strings.Contains(strings.ReplaceAll(filled, "${", ""), "{") {
+		if strings.Contains(strings.ReplaceAll(filled, "${", ""), "{") || strings.Contains(code, "_item") {
 			c.hazard(Unreadable) // another kind of marker, which may be Perl
 		}
-		c.child(words).eval(filled)
+		inner.eval(filled)
 	}
 }
 

@@ -37,7 +37,7 @@ cmake:
   does: builds
   flags: {-S -build: project, -B: create, -P -C: run, -E: code, -install: text system, -prefix: create, -G -D -target -config: text}
   operands: source...
-gcc gcc# g++ g++# cc c++ clang clang# clang++ clang++# cpp as ld gfortran:
+gcc gcc# g++ g++# cc c89 c99 c++ clang clang# clang++ clang++# cpp as ld gfortran:
   flags:
     -o: binary
     -MF: create
@@ -47,6 +47,7 @@ gcc gcc# g++ g++# cc c++ clang clang# clang++ clang++# cpp as ld gfortran:
     -B -wrapper -specs -Xclang: code
   operands: mention...
 javac kotlinc scalac: {syntax: words, does: builds, flags: {-d: create, -cp -classpath: text}, operands: mention...}
+objcopy: {flags: {-O -I -j -R -B --only-section --remove-section: text, --add-section --update-section --dump-section: code}, does: in-place, operands: "read, create"}
 strip ranlib: {flags: {-o: create}, operands: write...}
 pkg-config pkgconf: {flags: {--variable --list-all: alters}, prints: name}
 bison flex ctags: {does: changes, flags: {-o -f --output --outfile: create, --options: code}, operands: mention...}

@@ -10,11 +10,11 @@ ls dir vdir:
   operands: list...
   default: .
   handler: ls
-eza exa lsd df namei lsattr getfacl mountpoint pathchk: {operands: list...}
+eza exa lsd df namei lsattr getfacl mountpoint pathchk getfattr filefrag dust duf: {operands: list...}
 du: {flags: {--files0-from: mention, -d --max-depth -B --block-size -t --threshold --exclude: text}, operands: list..., default: .}
 tree: {flags: {-L -P -I -H -T --filelimit --charset: text, -o: create, --fromfile: unreadable}, operands: list..., default: .}
 stat: {flags: {-c --format --printf: text}, operands: list..., handler: stat}
-file: {flags: {-f --files-from -m --magic-file: mention, -F --separator -e --exclude: text}, operands: list...}
+file: {flags: {-f --files-from -m --magic-file: mention, -F --separator -e --exclude: text, -C --compile: changes}, operands: list...}
 realpath readlink:
   flags: {-f -e -m --canonicalize: "", -s -z -L --no-symlinks: alters, --relative-to --relative-base: text alters}
   operands: list...
@@ -92,8 +92,14 @@ ln link:
     -S --suffix: code
   handler: link
 
-md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum md5 sum cksum shasum xxhsum:
+md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum b3sum shasum xxhsum:
   flags: {-a --algorithm -l --length: text}
+  operands: read...
+  handler: digest
+md5 sum cksum crc32: {flags: {-a --algorithm -l --length: text}, operands: read...}
+fdupes jdupes:
+  does: recursive
+  flags: {-s --symlinks: follow, -d --delete -L --link-hard -l --link-soft -B --dedupe: in-place destroy, -y --hash-db --log: code, -o --order: text}
   operands: read...
 
 tar gtar bsdtar:
@@ -126,7 +132,7 @@ zip:
   flags:
     -r -R --recurse-paths: recursive follow
     -m --move: ""
-    -@: unreadable
+    -@ --names-stdin: ""
     -TT --unzip-command: code
     -O --out --output-file: create
     -P --password -n -t -b -Z -s: text
@@ -139,7 +145,8 @@ unzip:
   handler: unzip
 gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd lz4 brotli compress uncompress:
   flags:
-    -c --stdout --to-stdout -l --list -t --test: ""
+    -c --stdout --to-stdout: ""
+    -l --list -t --test: ""
     -d --decompress --uncompress: ""
     -k --keep: ""
     -r --recursive: recursive
@@ -149,7 +156,8 @@ gzip gunzip pigz unpigz bzip2 bunzip2 xz unxz lzma unlzma zstd unzstd lz4 brotli
     -N --name --files --files0: unreadable
   operands: read...
   handler: compress
-zcat gzcat lzcat bzcat xzcat zstdcat lz4cat zless zmore zipinfo zdiff zcmp: {operands: read...}
+zcat gzcat bzcat: {operands: read..., handler: inflate}
+lzcat xzcat zstdcat lz4cat zless zmore bzless bzmore xzless xzmore zipinfo zdiff zcmp bzdiff bzcmp xzdiff xzcmp: {operands: read...}
 cpio:
   flags:
     -o --create: ""

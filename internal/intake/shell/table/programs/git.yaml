@@ -234,8 +234,15 @@ git:
         pull fetch checkout track untrack: {does: commits}
         install: {does: plant}
 
-hg svn jj:
-  flags: {--config --config-option --diff-cmd --tool: code}
+hg jj:
+  flags: &other-vcs {--config --config-file --config-dir --config-option --diff-cmd --editor-cmd --tool --targets: code}
   commands:
     status st log diff info blame annotate cat list ls: {operands: mention fetched...}
     revert purge strip abandon: {does: destroy}
+    push: {does: publish, operands: fetched...}
+svn:
+  flags: *other-vcs
+  commands:
+    status st log diff info blame annotate cat list ls: {operands: mention fetched...}
+    revert: {does: destroy}
+    commit ci import: {does: publish, operands: mention fetched...}

@@ -19,7 +19,8 @@ curl:
     -c --cookie-jar -D --dump-header --trace --trace-ascii --stderr --etag-save --libcurl --hsts --alt-svc: create
     -m --max-time --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --limit-rate: text
     -r --range -C --continue-at -z --time-cond -y -Y --proto --proto-redir --noproxy --tls-max --ciphers: text
-    -K --config --resolve --connect-to --unix-socket --abstract-unix-socket --dns-servers --variable -Q --quote --engine: code
+    -K --config --resolve --connect-to --abstract-unix-socket --dns-servers --variable -Q --quote --engine: code
+    --unix-socket: code read
     -J --remote-header-name: unreadable
   handler: curl
 wget:
@@ -40,12 +41,13 @@ wget:
 http https xh xhs aria2c lynx w3m links ftp lftp sftp socat grpcurl websocat ab wrk: {does: unreadable, operands: mention...}
 mail mailx sendmail mutt: {does: publish, operands: mention...}
 ping ping6: {flags: {-c -i -w -W -s -t -I -l -M -Q: text, -p: text send}, operands: host...}
-traceroute tracepath mtr whois: {flags: {-m -p -q -w: text, -h: host}, operands: host}
+traceroute traceroute6 tracepath tracepath6 mtr whois: {flags: {-m -p -q -w: text, -h: host}, operands: host}
 dig nslookup host: {flags: {-t -p -c: text, -x -q: host, -f: code}, operands: lookup...}
 nc ncat netcat telnet:
   does: send
-  flags: {-w -p -s -i -q: text, -x: host, -o: create, -e -c --exec --sh-exec --lua-exec -U: code, -l --listen: system}
+  flags: {-w -p -s -i -q: text, -x: host, -o: create, -e -c --exec --sh-exec --lua-exec: code, -U --unixsock: code read, -l --listen: system}
   operands: host
+ssh-keyscan: {flags: {-p -t -T: text, -f: code}, operands: host...}
 nmap masscan: {does: system}
 http.server: {does: system}
 ssh mosh ssh-copy-id:

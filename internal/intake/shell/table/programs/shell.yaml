@@ -35,7 +35,8 @@ timeout gtimeout: {syntax: front, flags: {-s --signal -k --kill-after: text}, op
 nice: {syntax: front, flags: {-n --adjustment: text}, operands: command}
 ionice: {syntax: front, flags: {-c --class -n --classdata: text, -p --pid -P --pgid -u --uid: text system}, operands: command}
 taskset chrt: {syntax: front, flags: {-p --pid: system}, operands: "text, command"}
-nohup setsid busybox toybox unbuffer chronic caffeinate nocache fakeroot ccache sccache: {syntax: front, operands: command}
+linux32 linux64 nohup setsid busybox toybox unbuffer chronic caffeinate nocache fakeroot ccache sccache: {syntax: front, operands: command}
+prlimit: {syntax: front, flags: {-p --pid: text system, -o --output: text}, operands: command}
 stdbuf: {syntax: front, flags: {-i --input -o --output -e --error: text}, operands: command}
 time: {syntax: front, flags: {-f --format: text, -o --output: create}, operands: command}
 flock:

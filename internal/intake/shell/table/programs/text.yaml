@@ -24,7 +24,7 @@ shuf:
   operands: read
   prints: lines
 wc: {flags: {--files0-from: names}, operands: counted..., prints: number}
-cut: {flags: {-d --delimiter: text, -f --fields: text, -c --characters -b --bytes --output-delimiter: text}, operands: read..., handler: cut}
+cut: {flags: {-d --delimiter: text, -f --fields: text, -c --characters -b --bytes --output-delimiter: text, -s -z --only-delimited --zero-terminated --complement: ""}, operands: read..., handler: cut}
 paste: {flags: {-d --delimiters: text}, operands: read...}
 join: {flags: {-t -1 -2 -j -a -v -e -o: text}, operands: read...}
 column: {flags: {-s --separator -o --output-separator -c -N -R: text}, operands: read...}
@@ -35,10 +35,26 @@ od: {flags: {-A -j -N -t --address-radix --format --skip-bytes --read-bytes: tex
 hexdump hd: {flags: {-e -n -s: text, -f: read}, operands: read...}
 xxd: {syntax: words, flags: {-c -cols -g -l -len -s -seek -o -n: text}, operands: "read, download"}
 base64 base32 basenc: {flags: {-w --wrap: text, -o --output: download}, operands: read...}
-rev comm cmp tsort look ptx strings pv uuencode bat batcat most lolcat cloc tokei scc: {operands: read...}
+rev: {operands: read..., handler: rev}
+comm cmp tsort look ptx strings uuencode most lolcat tokei wdiff: {operands: read...}
+pv: {flags: {-o --output -P --pidfile -U --store-and-forward: create, -s --size -L --rate-limit -N --name -i -w -B: text, -S --stop-at-size: alters}, operands: read..., prints: lines}
+bat batcat: {flags: {--pager: code, -l --language -r --line-range --style --theme: text}, operands: read...}
+cloc scc: {flags: {-o --output --out --report-file --sql --ignored --found --counted --categorized: create, --extract-with --vcs --strip-comments --format-multi: code}, operands: read...}
+ts getopt gettext ngettext tabs infocmp toe zdump manpath json_pp: {}
+dircolors colcrt ul: {operands: read...}
+ifne: {syntax: front, operands: command}
+pee: {operands: shell...}
+combine: {operands: "read, text, read"}
+datamash: {flags: {--sort-cmd: code}}
+csvcut csvgrep csvlook csvsort csvstat csvjson csvjoin csvstack csvformat:
+  flags: {-c --columns -C -d --delimiter -m --match -r --regex -e --encoding: mention, -f --file: read}
+  operands: read...
+gron: {operands: read fetched...}
+recode: {does: in-place, operands: "text, read..."}
+uchardet chardet chardetect isutf8: {operands: read...}
 less more: {flags: {-o -O --log-file --LOG-FILE: create, -p -P -x -z: text, -k --lesskey-file --lesskey-src: code}, operands: paged...}
 iconv: {flags: {-f --from-code -t --to-code: text, -o --output: download}, operands: read...}
-dos2unix unix2dos fromdos todos: {does: in-place, operands: read...}
+dos2unix unix2dos mac2unix unix2mac fromdos todos: {does: in-place, operands: read...}
 split:
   flags: {-a --suffix-length -b --bytes -C --line-bytes -l --lines -n --number -t --separator --additional-suffix: text, --filter: code}
   does: changes
@@ -75,7 +91,7 @@ patch:
   handler: patch
 apply_patch applypatch: {syntax: raw, handler: apply-patch}
 
-grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep:
+grep egrep fgrep ggrep zgrep zegrep zfgrep bzgrep xzgrep lzgrep zstdgrep:
   flags:
     -e --regexp: text supplies
     -f --file: read supplies
@@ -185,8 +201,7 @@ yq:
 xmllint: {syntax: words, flags: {-o -output: create, -xpath -encode: text, -schema: read, -shell: unreadable}, operands: read fetched...}
 json.tool: {flags: {--indent: text}, operands: "read, create"}
 man info: {flags: {-P --pager -C -H --html: code, -o --output: create}, operands: mention...}
-vi vim nvim view ex ed nano pico emacs code: {does: unreadable, operands: mention...}
-pbcopy pbpaste xclip xsel wl-copy wl-paste open xdg-open lp lpr mpv mplayer vlc xterm zenity notify-send: {does: system, operands: mention...}
+vi vim nvim view vimdiff ex ed nano pico emacs code: {does: unreadable, operands: mention...}
 
 pdftotext: {syntax: words, flags: {-f -l -r -enc: text}, operands: "read, create"}
 pdfinfo identify ffprobe mediainfo: {operands: mention fetched...}
@@ -201,4 +216,4 @@ ffmpeg avconv:
   flags: {-i -attach: media-in, -map -map_metadata -ss -t -to: text, -vf -af -filter -filter_complex -lavfi -safe: code}
   operands: media-out...
 exiftool gs: {does: unreadable, operands: mention...}
-sqlite3 duckdb psql mysql mysqldump pg_dump pg_restore mongosh redis-cli: {does: unreadable, operands: mention...}
+sqlite3 duckdb psql mysql mysqldump pg_dump pg_dumpall pg_restore mongosh redis-cli: {does: unreadable, operands: mention...}
