@@ -57,7 +57,9 @@ Plain HTTP is for loopback alone. Logs go to standard error, as JSON unless that
 				}
 			}
 			c.Beside = func(ctx context.Context, k *agentvector.Kernel, store string) {
-				if err := webhook.Run(ctx, k, store); err != nil {
+				stop := webhook.Start(ctx, k, store)
+				<-ctx.Done()
+				if err := stop(); err != nil {
 					c.Log.Warn("webhook", "error", err)
 				}
 			}

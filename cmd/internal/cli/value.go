@@ -40,7 +40,7 @@ func ShowValue(key string, v kernel.Value) string {
 	for name, field := range v.Entries() {
 		var text string
 		switch {
-		case name == "expires":
+		case name == "expires", name == "until" && parts[0] == "authority":
 			text = kernel.FormatTime(field.Int())
 		case parts[0] == "resource" && len(parts) == 5 && (name == "lots" || name == "peak"):
 			amount, meter := field.Int(), parts[3]

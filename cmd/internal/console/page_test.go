@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	av "github.com/agentvector/agentvector"
@@ -89,10 +90,18 @@ func TestThePageInChromium(t *testing.T) {
 	b.Resize(390, 800)
 	review(b, third)
 	b.Eval(`$("#lease").value = "1h", $("#lease").onchange()`)
-	equal(t, "it fits a phone", b.Eval(`[document.documentElement, $("#review")].every((e) => e.scrollWidth <= e.clientWidth)`), any(true))
+	equal(t, "it fits a phone", b.Eval(`[document.documentElement, $("#review"), $("#approve")].every((e) => e.scrollWidth <= e.clientWidth)`), any(true))
 	b.Click("#approve")
 	b.Until(`$("#standing").textContent.includes(%q)`, reset)
 	equal(t, "under a standing approval", w.run(reset).Code, "authority.standing")
+
+	long := w.run("git clean -fdx" + strings.Repeat("\n", 200) + "echo end")
+	review(b, long)
+	b.Press("Enter", chromium.Control)
+	equal(t, "the chord, far above the end, only scrolls", b.Eval(`$("#review").open && $("#review").scrollTop > 0 && !$("#review").ariaBusy`), any(true))
+	b.Click("#reject")
+	b.Until(`!$("#review").open`)
+	equal(t, "the last Event", w.last().Kind, "authority.reject")
 
 	b.Click("#sign-out")
 	b.Until(`!$("#gate").hidden && !document.body.textContent.includes(%q) && sessionStorage.length === 0`, reset)
@@ -119,6 +128,7 @@ func TestPictures(t *testing.T) {
 	w.run("sudo make install")
 	w.run("go test ./...")
 	b := w.browse()
+	b.Call("Emulation.setScrollbarsHidden", object{"hidden": true})
 	shoot := func(name string) {
 		for _, scheme := range []string{"light", "dark"} {
 			b.Call("Emulation.setEmulatedMedia", object{"features": []object{{"name": "prefers-color-scheme", "value": scheme}}})
@@ -126,7 +136,7 @@ func TestPictures(t *testing.T) {
 			must(0, os.WriteFile(filepath.Join(*pictures, name+"-"+scheme+".png"), png, 0o600))
 		}
 	}
-	for name, size := range map[string][2]int{"desktop": {1120, 800}, "phone": {390, 844}} {
+	for name, size := range map[string][2]int{"desktop": {1120, 780}, "phone": {390, 844}} {
 		b.Resize(size[0], size[1])
 		b.Eval("scrollTo(0, 0)")
 		shoot(name)

@@ -115,7 +115,9 @@ func requestOf(words *cli.Printer, e agentvector.Entry, expires int64) request {
 }
 
 func (r request) brief() request {
-	r.More, r.Like = max(len(r.Facts)-briefFacts, 0), nil
+	if r.Like = nil; len(r.Facts) > briefFacts+1 {
+		r.More = len(r.Facts) - briefFacts
+	}
 	r.Subject, r.Facts = cli.Cut(r.Subject, briefText), r.Facts[:len(r.Facts)-r.More]
 	for i := range r.Facts {
 		r.Facts[i].Text = cli.Cut(r.Facts[i].Text, briefText)

@@ -174,7 +174,7 @@ func Show(ctx context.Context, k *agentvector.Kernel, store string) (State, erro
 	s := State{Origin: u.Scheme + "://" + u.Host, Through: at.Seq, Problem: at.Problem}
 	err = at.advance(ctx, k, func(news, agentvector.Entry) error { s.Unsent++; return nil }, func() error { return nil })
 	if s.Unsent == 0 {
-		s.Through = at.Seq
+		s.Through, s.Problem = at.Seq, ""
 	}
 	return s, err
 }

@@ -35,19 +35,22 @@ type pace struct {
 
 // Run delivers the store's notifications until the context ends, in order and at least once,
 // whenever it has a webhook. Any number of processes may do so, and one sends at a time.
-//
-// It then takes up to two seconds for what is left, so k must stay open until it returns. Its error
-// says why something is still unsent. The next Run takes that up.
+// What one leaves unsent, the next takes up.
 func Run(ctx context.Context, k *agentvector.Kernel, store string) error {
-	return run(ctx, k, store, pace{500 * time.Millisecond, time.Second, 5 * time.Minute, patience, 2 * time.Second})
+	return run(ctx, k, store, usual(0))
 }
 
-// Start is Run in the background. It ends with stop, and not with the context, so that it sees a process's last Events.
+// Start is Run in the background, for a process that no other may follow. It ends with stop, which first
+// takes up to two seconds for what is left, so k must still be open. Its error says why something is unsent.
 func Start(ctx context.Context, k *agentvector.Kernel, store string) (stop func() error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	done := make(chan error, 1)
-	go func() { done <- Run(ctx, k, store) }()
+	go func() { done <- run(ctx, k, store, usual(2*time.Second)) }()
 	return func() error { cancel(); return <-done }
+}
+
+func usual(parting time.Duration) pace {
+	return pace{500 * time.Millisecond, time.Second, 5 * time.Minute, patience, parting}
 }
 
 func run(ctx context.Context, k *agentvector.Kernel, store string, p pace) error {
@@ -63,6 +66,9 @@ func run(ctx context.Context, k *agentvector.Kernel, store string, p pace) error
 	)
 	for {
 		parting := ctx.Err() != nil
+		if parting && p.parting == 0 {
+			return nil
+		}
 		c, err := readConfig(store)
 		if c != last {
 			last, pause, next = c, 0, time.Time{}

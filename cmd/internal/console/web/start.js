@@ -82,7 +82,10 @@ function onKey(event) {
   } else if (box && event.key === "Enter" && chord) {
     event.preventDefault();
     // On Reject, it is more likely to be meant for that than for Approve.
-    if (!event.repeat) /** @type {HTMLElement | null} */ (target.closest(".act") ?? box.querySelector(".main:not([hidden])"))?.click();
+    const act = /** @type {HTMLElement | null} */ (target.closest(".act") ?? box.querySelector(".main:not([hidden])"));
+    // The end of a long request is not to be approved unseen.
+    if (act && act.getBoundingClientRect().top > box.getBoundingClientRect().bottom) box.scrollBy(0, box.clientHeight * 0.8);
+    else if (!event.repeat) act?.click();
   } else if (box || chord || event.altKey || byId("console").hidden || target.matches("select")) {
     return;
   } else if (event.key === "h") {

@@ -47,7 +47,7 @@ function meterOf(meter) {
   return make("li", `meter ${mode}`,
     make("div", "heading", make("span", "", make("b", "", name), " ", make("span", "soft raw", actor)), mode !== "normal" && make("span", "mode", mode)),
     share !== undefined && make("div", "bar", bar),
-    make("small", "", text, frees !== undefined && ` · frees ${clock(frees)}`));
+    make("small", "", make("span", "", text), frees !== undefined && make("span", "", `frees ${clock(frees)}`)));
 }
 
 /** @param {import("./api.js").Period} standing */
