@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
+	"github.com/agentvector/agentvector/cmd/internal/webhook"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/ledger"
@@ -58,7 +59,11 @@ func Describe(ctx context.Context, store string, o Options) (lines []Line, err e
 // Run runs a command under the policy of a store that api.Locate returned, and returns its exit status.
 func Run(ctx context.Context, store string, o Options) (status int, err error) {
 	err = withPlan(ctx, store, o, func(b api.Backend, p *plan) (err error) {
+		stop := webhook.Start(ctx, kernelOf(b), p.store)
 		status, err = p.run(ctx, b)
+		if unsent := stop(); unsent != nil {
+			p.Warn("av: %s", unsent.Error())
+		}
 		return err
 	})
 	return status, err
