@@ -160,12 +160,25 @@ func TestBuildsAndCommitsWork(t *testing.T) {
 
 func TestAPlainRepositoryTakesCommitsAndNoHooks(t *testing.T) {
 	s := newSite(t, "git")
-	s.outside("git init -q --template=")
+	s.outside("git init -q --template=; echo text > tls.key; touch -d 2020-01-01 tls.key; git add tls.key")
 	s.init("")
 	s.inside(`git add -A; git commit -q -m first; git checkout -q -b topic; git branch other; git branch -q -D other
 		fails 'mkdir -p .git/hooks; echo x > .git/hooks/pre-commit' read-only
+		test -z "$(git status --short)"; fails 'cat tls.key' denied
 		fails 'git config core.pager x'
 		fails 'mv .git .old' busy`)
+}
+
+func TestASubmoduleTakesCommits(t *testing.T) {
+	s := newSite(t, "git")
+	s.outside(`cd; git init -q lib; git -C lib commit -q --allow-empty -m first; cd app; git init -q
+		git -c protocol.file.allow=always submodule -q add ../lib deps/lib`)
+	s.init("")
+	const script = `echo $$ >> file; git add file; git commit -q -m next; fails 'touch $(git rev-parse --git-dir)/hooks/pre-commit' read-only`
+	s.inside("(cd deps/lib; " + script + "); git add -A; git commit -q -m first")
+	s.work, s.env = s.work+"/deps/lib", append(s.env, "AV_STORE="+s.store+"-lib")
+	s.init("")
+	s.inside(script)
 }
 
 func TestAGitFileThatNothingPointsBackAtGrantsNothing(t *testing.T) {

@@ -24,6 +24,7 @@ func (p *plan) environment() (env, withheld []string) {
 			env = append(env, entry)
 		}
 	}
+	env = append(env, p.gitEnvironment()...)
 	tmp := "/tmp"
 	if _, m := p.at(resolved(os.TempDir())); m.access == writable || m.access == private {
 		tmp = os.TempDir()
@@ -41,6 +42,9 @@ func leadsOut(name string) bool {
 }
 
 func isCredential(name, value string) bool {
+	if strings.HasPrefix(name, "GIT_CONFIG_") { // Git does not start with one of its numbered settings missing
+		return redact.Tokens(value) != value
+	}
 	_, secrets := redact.Text(name + "=" + value)
 	return secrets != nil
 }

@@ -1,9 +1,13 @@
 package confine
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // linkedRepository returns the directory elsewhere that a commit in a linked worktree or a
@@ -48,6 +52,21 @@ func (p *plan) guardRepository(dir string) {
 		}
 	}
 	p.guardModules(dir + "/modules")
+}
+
+// gitEnvironment has Git compare files by size and time alone, if a mask may be covering one of its own.
+func (p *plan) gitEnvironment() []string {
+	for path, m := range p.layout {
+		if m.access == hidden && m.file && pattern.Within(path, p.workspace) {
+			n, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+			return []string{
+				fmt.Sprintf("GIT_CONFIG_KEY_%d=core.checkStat", n), fmt.Sprintf("GIT_CONFIG_VALUE_%d=minimal", n),
+				fmt.Sprintf("GIT_CONFIG_KEY_%d=core.trustCtime", n+1), fmt.Sprintf("GIT_CONFIG_VALUE_%d=false", n+1),
+				fmt.Sprint("GIT_CONFIG_COUNT=", n+2),
+			}
+		}
+	}
+	return nil
 }
 
 // guardModules finds the submodules' repositories, whose names may have several parts.

@@ -1,11 +1,14 @@
 package confine
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/agentvector/agentvector/laws/pattern"
 )
@@ -67,7 +70,10 @@ func (l layout) paths() []string { return slices.Sorted(maps.Keys(l)) }
 // between yields the directories above a path and below top, from the deepest.
 func between(top, path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for dir := filepath.Dir(path); len(dir) > len(top) && yield(dir); dir = filepath.Dir(dir) {
+		for dir := filepath.Dir(path); len(dir) > len(top); dir = filepath.Dir(dir) {
+			if !yield(dir) {
+				return
+			}
 		}
 	}
 }
@@ -98,9 +104,9 @@ func (l layout) pins() map[string][]string {
 	return pins
 }
 
-// arguments returns bubblewrap's for the tree. The file blank, which nobody can
-// open, stands in for hidden files. The arguments extra may still add to any new directory.
-func (l layout) arguments(blank string, extra []string) []string {
+// arguments returns bubblewrap's for the tree. Each hidden file is covered
+// by its mask. The arguments extra may still add to any new directory.
+func (l layout) arguments(masks map[string]string, extra []string) []string {
 	var args, last []string
 	pins := l.pins()
 	for _, path := range l.paths() {
@@ -124,7 +130,7 @@ func (l layout) arguments(blank string, extra []string) []string {
 		case m.access == private:
 			args = append(args, "--perms", "1777", "--tmpfs", path)
 		case m.file:
-			args = append(args, "--ro-bind", blank, path)
+			args = append(args, "--ro-bind", masks[path], path)
 		case m.access == hidden:
 			args, last = append(args, "--perms", "0111", "--tmpfs", path), append(last, "--remount-ro", path)
 		default:
@@ -137,6 +143,28 @@ func (l layout) arguments(blank string, extra []string) []string {
 	return slices.Concat(args, extra, last)
 }
 
+// masks makes in dir a file that nobody can open for each hidden one. It has the
+// same size and time, so that Git takes a tracked secret to be unchanged.
+func (l layout) masks(dir string) (map[string]string, error) {
+	masks := map[string]string{}
+	for path, m := range l {
+		if m.access != hidden || !m.file {
+			continue
+		}
+		mask := filepath.Join(dir, fmt.Sprint("mask-", len(masks)))
+		masks[path] = mask
+		info, err := os.Lstat(path)
+		if err == nil {
+			err = errors.Join(os.WriteFile(mask, nil, 0o600), os.Truncate(mask, info.Size()),
+				os.Chtimes(mask, time.Time{}, info.ModTime()), os.Chmod(mask, info.Mode()&0o100))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return masks, nil
+}
+
 // maxRebuilt is as many entries as are worth a mount each.
 const maxRebuilt = 400
 
@@ -147,7 +175,7 @@ func (l layout) rebuild(dir string) {
 	if _, m := l.at(dir); m.access != readOnly || dir == "/" || err != nil || len(entries) > maxRebuilt {
 		return
 	}
-	l[dir] = mount{access: empty}
+	l[dir] = mount{access: empty, why: "but for what is in it now, which is read-only"}
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name())
 		if _, taken := l[path]; taken {

@@ -105,14 +105,14 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 		defer api.Shutdown(server)
 		go server.Serve(l) //nolint:errcheck // it ends with Shutdown
 	}
-	blank := filepath.Join(dir, "blank")
+	masks, err := p.masks(dir)
 	w := newWatch(p, kernelOf(b), sandbox)
-	if err := errors.Join(os.WriteFile(blank, nil, 0), w.report(ctx), interrupted.Err()); err != nil {
+	if err := errors.Join(err, w.report(ctx), interrupted.Err()); err != nil {
 		return 0, err
 	}
 	web := &http.Server{Handler: newProxy(sandbox, p.actor, p.agents), ReadHeaderTimeout: connectFor, ErrorLog: log.New(io.Discard, "", 0)}
 	defer web.Close()
-	status, err := p.launch(program, p.arguments(blank, p.storeArguments(dir)), func(listeners []net.Listener) {
+	status, err := p.launch(program, p.arguments(masks, p.storeArguments(dir)), func(listeners []net.Listener) {
 		for i, l := range listeners {
 			if i < len(p.Ports) {
 				go forward(ctx, l)
