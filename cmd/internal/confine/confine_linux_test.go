@@ -258,6 +258,16 @@ func TestInlineCodePassesOnlyWhileConfined(t *testing.T) {
 	s.contains(third.end(0), asks)
 }
 
+func TestWhatMCPRemembersIsACopy(t *testing.T) {
+	s := newSite(t)
+	s.init("")
+	s.outside("mkdir $AV_STORE/mcp; echo {} > $AV_STORE/mcp/seen.json")
+	s.inside("cd $AV_STORE/mcp; grep -q {} seen.json; echo x | tee seen.json new.json")
+	if got := s.outside("cat $AV_STORE/mcp/*"); got != "{}\n" {
+		t.Errorf("the store has %q", got)
+	}
+}
+
 func TestStatusAndSignalsPassThrough(t *testing.T) {
 	s := newSite(t)
 	s.init("")

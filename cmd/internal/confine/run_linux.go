@@ -107,7 +107,7 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 	}
 	masks, err := p.masks(dir)
 	w := newWatch(p, kernelOf(b), sandbox)
-	if err := errors.Join(err, w.report(ctx), interrupted.Err()); err != nil {
+	if err := errors.Join(err, copyDefinitions(p.store, dir), w.report(ctx), interrupted.Err()); err != nil {
 		return 0, err
 	}
 	web := &http.Server{Handler: newProxy(sandbox, p.actor, p.agents), ReadHeaderTimeout: connectFor, ErrorLog: log.New(io.Discard, "", 0)}
@@ -141,5 +141,17 @@ func (p *plan) storeArguments(dir string) []string {
 		"--ro-bind", p.store + "/FORMAT", p.store + "/FORMAT",
 		"--symlink", insideDir + "/av.sock", p.store + "/av.sock",
 		"--ro-bind", dir + "/hook.sock", hooks.Socket(p.store),
+		"--bind", dir + definitions, p.store + definitions,
 	}
+}
+
+// definitions is where av mcp remembers, in a store, the tools that it has seen.
+const definitions = "/mcp"
+
+// copyDefinitions gives a sandbox its own copy of them, so that it changes nothing in the store.
+func copyDefinitions(store, dir string) error {
+	if !exists(store + definitions) {
+		return os.Mkdir(dir+definitions, 0o700)
+	}
+	return os.CopyFS(dir+definitions, os.DirFS(store+definitions))
 }
