@@ -1,0 +1,120 @@
+package mcpproxy
+
+import (
+	"context"
+	"maps"
+	"net/url"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
+	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/modules/tools"
+	"github.com/agentvector/agentvector/modules/vigil"
+)
+
+// maxDirs bounds the work for each relative path.
+const maxDirs = 64
+
+// noteRoots remembers the directories that a client's message gives the server.
+func (r *relay) noteRoots(msg object) {
+	answers := append(slices.Collect(maps.Values(get[object](msg, "params", "inputResponses"))), msg["result"])
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, answer := range answers {
+		for _, root := range get[[]any](answer, "roots") {
+			if u, err := url.Parse(get[string](root, "uri")); err == nil && path.IsAbs(u.Path) && !slices.Contains(r.dirs, u.Path) && len(r.dirs) < maxDirs {
+				r.dirs = append(r.dirs, u.Path)
+			}
+		}
+	}
+}
+
+// guess returns the arguments of a tool.call, with each relative path taken from everywhere that the server might start.
+func (r *relay) guess(rules policy, tool string, input object) (agentvector.Args, error) {
+	r.mu.Lock()
+	dirs := slices.Concat(r.dirs[:1], r.dirs, []string{rules.Get("workspace").Text()})
+	r.mu.Unlock()
+	args, err := toolcall.Args(tool, input, dirs...)
+	if err != nil {
+		return nil, invalid{err}
+	}
+	if writes, _ := args["writes"].([]string); writes != nil {
+		args["writes"] = slices.Concat(writes, carried(rules, writes))
+	}
+	return args, nil
+}
+
+// carried returns the guarded names that would appear if one of some paths were a directory
+// that is moved to another, as when x, which holds settings.json, becomes .claude.
+func carried(rules policy, paths []string) (made []string) {
+	for _, from := range paths {
+		if info, err := os.Stat(expand(from)); err != nil || !info.IsDir() {
+			continue
+		}
+		for _, pattern := range rules.Get("boundary").Get("read_only").Texts() {
+			if _, err := os.Lstat(path.Join(expand(from), path.Base(pattern))); err != nil {
+				continue
+			}
+			for _, to := range paths {
+				made = append(made, path.Join(to, path.Base(pattern)))
+			}
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(made)))
+}
+
+// guard holds what a declared tool's arguments look like to the boundary too, since a path
+// or a command may be declared as text. No declaration gives the agent its governor.
+func (r *relay) guard(ctx context.Context, rules policy, kind string, input object) error {
+	untyped := maps.Clone(input)
+	var typed []string
+	for _, arg := range tools.Arguments(rules.tool(kind)) {
+		if arg.Type != tools.PathType {
+			continue
+		}
+		delete(untyped, arg.Name)
+		for _, item := range append(slices.Clone(get[[]any](input, arg.Name)), input[arg.Name]) {
+			if name, is := item.(string); is {
+				typed = append(typed, name)
+			}
+		}
+	}
+	args, err := r.guess(rules, kind, untyped)
+	if err != nil {
+		return err
+	}
+	// Reading is left to the declaration, or a repository's "/" could never be listed.
+	delete(args, "reads")
+	writes, _ := args["writes"].([]string)
+	if len(typed) > 1 && !toolcall.Reads(kind[strings.LastIndexByte(kind, '.')+1:]) {
+		writes = slices.Concat(writes, carried(rules, typed))
+	}
+	if len(writes) == 0 && args["command"] == nil {
+		return nil
+	}
+	// The declaration may keep a value out of the log, so this record holds none but the guesses.
+	delete(args, "input")
+	args["writes"] = writes
+	p := r.as(vigil.ToolKind, args)
+	d, err := r.Kernel.Check(ctx, p)
+	if err != nil || !slices.ContainsFunc(d.Verdicts, func(v kernel.Verdict) bool {
+		return v.Decision == agentvector.Deny && (strings.HasPrefix(v.Code, "boundary.") || v.Code == "shell.governor")
+	}) {
+		return err
+	}
+	if d, err = r.propose(ctx, p); err == nil { // as in a trial
+		r.settle(&permit{Decision: d}, "")
+	}
+	return err
+}
+
+func expand(name string) string {
+	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
+		return home + name[1:]
+	}
+	return name
+}
