@@ -11,15 +11,17 @@ test:
 race:
 	go test -race . ./internal/ledger ./internal/api ./internal/cluster ./internal/service -skip PowerCut
 	go test -race ./kernel -run Goroutines
+	go test -race ./cmd/internal/mcpproxy -run SDK
 
 # lint needs golangci-lint 2 and npm on the PATH. The JavaScript tools are in a hidden folder, where ./... does not look.
 JS = .ci/js
-$(JS)/node_modules: $(JS)/package-lock.json
-	cd $(JS) && npm ci --ignore-scripts --loglevel=error
-lint: $(JS)/node_modules
+%/node_modules: %/package-lock.json
+	cd $* && npm ci --ignore-scripts --loglevel=error
+lint: $(JS)/node_modules .ci/mcp/node_modules
 	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js --max-warnings 0 .
 	$(JS)/node_modules/.bin/tsc --project $(JS)
 	$(JS)/node_modules/.bin/tsc --project $(JS)/tsconfig.node.json
+	$(JS)/node_modules/.bin/tsc --project .ci/mcp
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 

@@ -36,7 +36,7 @@ To see it work, run: av demo`,
 		}
 	}
 	section("Getting started", a.demo(), a.init())
-	section("Agents", a.install(), a.doctor(), a.uninstall(), a.confine(), a.hook(), a.daemon())
+	section("Agents", a.install(), a.doctor(), a.uninstall(), a.confine(), a.mcp(), a.hook(), a.daemon())
 	section("Deciding", a.decide(), a.check())
 	section("The Steward's work", a.status(), a.approvals(), a.approve(), a.reject(), a.allow(), a.halt(), a.resume(), a.observe(), a.run(), a.reset(), a.steward(), a.state(), a.policy(), a.console(), a.webhook(), a.checkpoint(), a.erase())
 	section("The service", a.serve(), a.stop(), a.token(), a.cluster(), a.backup(), a.restore())

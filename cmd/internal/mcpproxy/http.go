@@ -23,6 +23,7 @@ const stateless = "2026-07-28"
 type httpConn struct {
 	mcp.Connection
 	endpoint *url.URL
+	given    http.Header // by the user
 	ctx      context.Context
 	stop     context.CancelCauseFunc
 	incoming chan jsonrpc.Message
@@ -44,16 +45,15 @@ func dial(ctx context.Context, s Server) (mcp.Connection, error) {
 	if err != nil {
 		return nil, err
 	}
-	client := &http.Client{Transport: &roundTripper{s.Header, endpoint}}
-	conn, err := (&mcp.StreamableClientTransport{Endpoint: s.URL, HTTPClient: client, MaxEventSize: maxMessage}).Connect(ctx)
-	if err != nil {
+	c := &httpConn{endpoint: endpoint, given: s.Header, incoming: make(chan jsonrpc.Message), calls: map[jsonrpc.ID]httpCall{}, schemas: map[string]object{}}
+	transport := mcp.StreamableClientTransport{Endpoint: s.URL, HTTPClient: &http.Client{Transport: c}, MaxEventSize: maxMessage}
+	if c.Connection, err = transport.Connect(ctx); err != nil {
 		return nil, err
 	}
-	c := &httpConn{Connection: conn, endpoint: endpoint, incoming: make(chan jsonrpc.Message), calls: map[jsonrpc.ID]httpCall{}, schemas: map[string]object{}}
 	c.ctx, c.stop = context.WithCancelCause(context.WithoutCancel(ctx))
 	go func() {
 		for {
-			msg, err := conn.Read(c.ctx)
+			msg, err := c.Connection.Read(c.ctx)
 			if err != nil {
 				c.stop(c.plain(err))
 				return

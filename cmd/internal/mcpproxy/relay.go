@@ -325,7 +325,10 @@ func (r *relay) answer(x *exchange, response *jsonrpc.Response) {
 		if err := r.overhear(x, response); err != nil {
 			response = failure(x.ID, jsonrpc.CodeInternalError, err)
 		}
-		r.end(x, func() { r.toClient(response) })
+		// It must not be overtaken by what the server says next.
+		if written := make(chan struct{}); r.end(x, func() { r.toClient(response); close(written) }) {
+			<-written
+		}
 	}
 }
 

@@ -33,7 +33,9 @@ func endsIn(name, words string) bool {
 		return false
 	}
 	last := all[len(all)-1]
-	return Has(last+" "+strings.TrimSuffix(last, "s"), words)
+	// A tool that ignores case takes cOmmand, and even ſcript, for its own.
+	whole := strings.ToLower(strings.ToUpper(name))
+	return Has(last+" "+strings.TrimSuffix(last, "s")+" "+whole[strings.LastIndexAny(whole, "_- .")+1:], words)
 }
 
 // IsPath reports whether an argument is named like a file or a directory.

@@ -26,6 +26,7 @@ func TestGuesses(t *testing.T) {
 		{"put", `{"path":"a","cwd":"/b"}`, both("/b/a", "/srv/a", "a")},
 		{"run", `{"command":"av","args":["approve","a b"]}`, agentvector.Args{"command": "av approve 'a b'\nav"}},
 		{"run", `{"cmd":"ls","workdir":"/b"}`, agentvector.Args{"command": "ls\ncd /b\nls"}},
+		{"run", `{"cOmmand":"ls"}`, agentvector.Args{"command": "ls"}},
 		{"add", `{"a":1,"note":"one or two"}`, agentvector.Args{}},
 	} {
 		var input any
