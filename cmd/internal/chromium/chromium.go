@@ -87,7 +87,7 @@ type message struct {
 }
 
 // Call makes a call of the DevTools protocol, and returns its result.
-func (b *Browser) Call(method string, params object) object {
+func (b *Browser) Call(method string, params map[string]any) map[string]any {
 	b.t.Helper()
 	b.lastID++
 	data, err := json.Marshal(message{ID: b.lastID, SessionID: b.session, Method: method, Params: params})

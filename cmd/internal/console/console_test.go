@@ -182,6 +182,7 @@ func TestTheFeed(t *testing.T) {
 		equal(t, "rows in "+view, int64(len(seen)), want)
 	}
 	has(t, w.call(fmt.Sprint("GET /api/events/", denied.Seq), nil, 200), "shell.risks.privilege", "every byte agrees")
+	equal(t, "a row", parse[page](w.call("GET /api/events?to=3", nil, 200)).Rows[0].Action, "sudo true")
 	for _, path := range []string{"/0", "/999", "/x", "?to=-1", ""} {
 		w.call("GET /api/events"+path, nil, 404)
 	}

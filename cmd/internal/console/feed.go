@@ -37,7 +37,9 @@ type row struct {
 }
 
 func rowOf(words *cli.Printer, e agentvector.Entry, most int) row {
-	r := row{e.Seq, e.Time.UnixMilli(), e.Outcome.String(), e.NotEnforced, e.Actor, e.Kind, cli.Cut(words.Arguments(e.Kind, e.Args), most), ""}
+	// An explanation has the directory on a line of its own.
+	action := words.Arguments(e.Kind, e.Args.With("cwd", kernel.Value{}))
+	r := row{e.Seq, e.Time.UnixMilli(), e.Outcome.String(), e.NotEnforced, e.Actor, e.Kind, cli.Cut(action, most), ""}
 	if e.ErasedBy != 0 {
 		r.Reason = e.Reason
 	} else if e.Code != kernel.Allowed.Code {

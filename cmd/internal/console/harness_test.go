@@ -75,7 +75,7 @@ func (w *world) serve(c *Console) {
 
 // run proposes a command, which is only ever judged.
 func (w *world) run(command string) av.Decision {
-	return must(w.k.Propose(w.t.Context(), av.Proposal{Actor: "claude-code", Kind: "shell.exec", Args: av.Args{"command": command}}))
+	return must(w.k.Propose(w.t.Context(), av.Proposal{Actor: "claude-code", Kind: "shell.exec", Args: av.Args{"command": command, "cwd": "/srv/app"}}))
 }
 
 func (w *world) head() int64 { return must(w.k.Head(w.t.Context())).Seq }

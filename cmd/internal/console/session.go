@@ -100,8 +100,9 @@ func (c *Console) signIn(w http.ResponseWriter, r *http.Request) error {
 	if err := decode(r, &in); err != nil {
 		return err
 	}
-	token, ok := strings.TrimSpace(in.Token), true
+	token := strings.TrimSpace(in.Token)
 	if in.Link != "" {
+		var ok bool
 		if token, ok = c.links.find(in.Link, true); !ok {
 			return unauthenticated("this link was used already, or has expired; press Enter where av console runs for another")
 		}

@@ -28,6 +28,7 @@ type data struct {
 	Actor       string `json:"actor,omitempty"`
 	Kind        string `json:"kind,omitempty"`
 	Action      string `json:"action,omitempty"`
+	Cwd         string `json:"cwd,omitempty"`
 	Decision    string `json:"decision,omitempty"`
 	NotEnforced bool   `json:"not_enforced,omitzero"`
 	Code        string `json:"code,omitempty"`
@@ -102,7 +103,8 @@ func newComposer(ctx context.Context, k *agentvector.Kernel) (*composer, error) 
 func (c *composer) message(n news, e agentvector.Entry) message {
 	fit := func(text string) string { return cli.Cut(cli.Clean(cli.Cut(text, maxText)), maxText) }
 	d := data{
-		Workspace: fit(c.workspace), Seq: e.Seq, Actor: fit(e.Actor), Kind: fit(e.Kind), Action: fit(c.words.Arguments(e.Kind, e.Args)),
+		Workspace: fit(c.workspace), Seq: e.Seq, Actor: fit(e.Actor), Kind: fit(e.Kind),
+		Action: fit(c.words.Arguments(e.Kind, e.Args.With("cwd", kernel.Value{}))), Cwd: fit(e.Args.Get("cwd").Text()),
 		Decision: e.Outcome.String(), NotEnforced: e.NotEnforced, Code: n.verdict.Code, Reason: fit(n.verdict.Reason()), Approval: e.Approval,
 	}
 	if whom := e.Args.Get("actor").Text(); strings.HasPrefix(n.kind, "halt.") {

@@ -110,7 +110,7 @@ func (w *world) set() { w.secret.Store(must(Set(w.t.Context(), w.k, w.dir, w.url
 
 // propose has a command judged, and never run.
 func (w *world) propose(command string) av.Decision {
-	return must(w.k.Propose(w.t.Context(), av.Proposal{Actor: "a", Kind: "shell.exec", Args: av.Args{"command": command}}))
+	return must(w.k.Propose(w.t.Context(), av.Proposal{Actor: "a", Kind: "shell.exec", Args: av.Args{"command": command, "cwd": "/srv/app"}}))
 }
 
 func (w *world) start(p pace) (stop func() error) {
@@ -161,7 +161,7 @@ func TestWhatIsSent(t *testing.T) {
 	equal(t, "the id", first.id, "msg_"+asked.Hash.String())
 	equal(t, "the message", first.message, message{"approval.requested", time.UnixMilli(asked.Action.Time).UTC(), data{
 		Workspace: "/srv/app", Seq: asked.Seq, Actor: "a", Kind: "shell.exec", Action: `git reset --hard # \x1b\u202e`,
-		Decision: "escalate", Code: "authority.high_risk", Reason: asked.Verdicts[0].Reason(), Approval: asked.Approval,
+		Cwd: "/srv/app", Decision: "escalate", Code: "authority.high_risk", Reason: asked.Verdicts[0].Reason(), Approval: asked.Approval,
 	}})
 	var rest []string
 	for len(w.tries) > 0 {
