@@ -85,6 +85,9 @@ Here --url is the MCP server's. To use a service in place of a store, set $AV_UR
 			if err != nil {
 				return err
 			}
+			if store, err := a.here(); err == nil && service.URLs == nil {
+				defer a.notify(cmd.Context(), k, store)()
+			}
 			// A client that goes away must not end the process before its receipts are recorded.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			warn := func(format string, args ...any) { fmt.Fprintln(os.Stderr, cli.Clean(fmt.Sprintf(format, args...))) }

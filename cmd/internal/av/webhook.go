@@ -29,7 +29,7 @@ func (a app) webhook() *cobra.Command {
 		Long: `Send escalations, halts and the notices that matter to a URL, as JSON that is signed as Standard
 Webhooks has it. They go in order and at least once, and no decision waits for them.
 
-They are sent while av serve, av console, av confine or the hooks' daemon runs on the store.`,
+They are sent while av serve, av console, av confine, av mcp or the hooks' daemon runs on the store.`,
 	},
 		command("set URL", "Set the URL, and print a new signing secret once", 1, a.setWebhook),
 		command("show", "Show where it sends, and what is unsent", 0, a.showWebhook),

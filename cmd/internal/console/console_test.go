@@ -108,6 +108,9 @@ func TestARequestSaysWhatWouldHappen(t *testing.T) {
 
 	d = must(w.k.Propose(t.Context(), av.Proposal{Actor: "a", Kind: "file.write", Args: av.Args{"path": ".git/hooks/pre-commit", "content": "x"}}))
 	has(t, w.call("GET /api/approvals/"+d.Approval, nil, 200), "/srv/app/.git/hooks/pre-commit", "Its content is not stored")
+	d = must(w.k.Propose(t.Context(), av.Proposal{Actor: "a", Kind: "tool.call", Args: av.Args{"tool": "mcp.db.query", "input": `{"sql":"drop table t"}`, "content": "x"}}))
+	r = parse[request](w.call("GET /api/approvals/"+d.Approval, nil, 200))
+	has(t, r.Subject+fmt.Sprint(r.Facts), `{"sql":"drop table t"}`, "{with tool=mcp.db.query}")
 	equal(t, "with nothing new", w.call(fmt.Sprint("GET /api/state?seen=", d.Seq), nil, 200), "null\n")
 }
 

@@ -25,7 +25,7 @@ type request struct {
 	Kind    string `json:"kind"`
 	Asked   int64  `json:"asked"`
 	Expires int64  `json:"expires"`
-	// Subject is the command, the URL or the path, or else all of the arguments.
+	// Subject is a tool's input, the command, the URL or the path, or else all of the arguments.
 	Subject string `json:"subject"`
 	Facts   []fact `json:"facts"`
 	// More counts the Facts that were left out.
@@ -62,7 +62,7 @@ func requestOf(words *cli.Printer, e agentvector.Entry, expires int64) request {
 	}
 
 	rest := e.Args.With("cwd", kernel.Value{})
-	for _, key := range []string{"command", "url", "path"} {
+	for _, key := range []string{"input", "command", "url", "path"} {
 		if r.Subject = rest.Get(key).Text(); r.Subject != "" {
 			rest = rest.With(key, kernel.Value{})
 			break
@@ -104,7 +104,11 @@ func requestOf(words *cli.Printer, e agentvector.Entry, expires int64) request {
 	}
 	add("in", cmp.Or(e.Found.Get("cwd").Text(), e.Args.Get("cwd").Text()))
 	for key, v := range rest.Entries() {
-		if words.Arguments(e.Kind, kernel.Map(key, v)) == "" {
+		switch {
+		case words.Arguments(e.Kind, kernel.Map(key, v)) != "":
+		case e.Args.Get("input").Exists():
+			add("note", "A long value in its input is cut short, and ends with its size. Approving it once covers no other input.")
+		default:
 			add("note", "Its "+key+" is not stored, so it cannot be shown. Approving it once covers no other "+key+".")
 		}
 	}
