@@ -28,7 +28,7 @@ type Plan struct {
 	settings *settings
 	text     string
 	mode     fs.FileMode
-	plugin   map[string]string // the text of each of its files
+	beside   map[string]string // the text of other files: the plugin, or a .gitignore
 	result   Result
 }
 
@@ -82,7 +82,7 @@ func (h *Host) Plan(k Hook, workspace string, user bool) (*Plan, error) {
 	}
 	if h.Name == openClaw {
 		addPlugin(s)
-		p.plugin = pluginFiles(h, k, workspace)
+		p.beside = pluginFiles(h, k, workspace)
 	} else {
 		h.addEntries(s, k)
 	}
@@ -105,6 +105,9 @@ func (h *Host) Plan(k Hook, workspace string, user bool) (*Plan, error) {
 		note("This store now decides for %s in every directory, and its workspace is still %s.", h.Title, workspace)
 	default:
 		note("Start %s in %s. The file names paths on this machine, so keep it out of version control.", h.Title, workspace)
+		if name, text := ignoreFile(file); inRepository(workspace) && len(missing(name)) > 0 {
+			p.beside = map[string]string{name: text}
+		}
 	}
 	if h.next != "" && (h.Name != cursor || !user) {
 		note("%s", h.next)
@@ -115,9 +118,9 @@ func (h *Host) Plan(k Hook, workspace string, user bool) (*Plan, error) {
 // Apply writes what differs. The settings come last, so that they never name a plugin that is not whole.
 func (p *Plan) Apply() (Result, error) {
 	s := p.settings
-	for _, name := range slices.Sorted(maps.Keys(p.plugin)) {
-		if now, _ := readFile(name); now != p.plugin[name] {
-			if err := writeFile(name, p.plugin[name], p.mode); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(p.beside)) {
+		if now, _ := readFile(name); now != p.beside[name] {
+			if err := writeFile(name, p.beside[name], p.mode); err != nil {
 				return p.result, err
 			}
 			p.result.Changed = true
@@ -189,6 +192,11 @@ func (h *Host) Uninstall(project string) (Result, error) {
 	if err == nil && h.Name == openClaw {
 		err = removePluginFiles()
 	}
+	if name, ours := ignoreFile(s.path); err == nil {
+		if now, _ := readFile(name); now == ours {
+			err = remove(name)
+		}
+	}
 	if err != nil {
 		return r, err
 	}
@@ -202,6 +210,19 @@ func (h *Host) Uninstall(project string) (Result, error) {
 		err = remove(record)
 	}
 	return r, err
+}
+
+// ignoreFile keeps Git from a project's settings, which a commit would hand to teammates, and a stash or a clean would remove.
+func ignoreFile(settings string) (name, text string) {
+	return filepath.Join(filepath.Dir(settings), ".gitignore"),
+		"# From av install. The hook names paths on this machine.\n/" + filepath.Base(settings) + "\n/.gitignore\n"
+}
+
+func inRepository(dir string) bool {
+	if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		return true
+	}
+	return dir != filepath.Dir(dir) && inRepository(filepath.Dir(dir))
 }
 
 func remove(name string) error {

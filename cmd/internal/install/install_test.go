@@ -102,6 +102,7 @@ func TestUninstallRestoresEveryByte(t *testing.T) {
 		for dialect := range h.dialect + 1 {
 			for _, text := range files[dialect] {
 				top, workspace := machine(t)
+				must(t, os.Mkdir(workspace+"/.git", 0o755))
 				if text != absent {
 					write(t, h.Settings(workspace), text)
 				}

@@ -28,6 +28,11 @@ var usual = [][2]string{
 	{OpenClaw, "openclaw.json"}, {OpenClaw, "agentvector"}, {OpenClaw, ".env"},
 }
 
+// Hooks returns the files of a project into which av install writes.
+func Hooks() []string {
+	return []string{Claude + "/settings.local.json", Codex + "/hooks.json", Gemini + "/settings.json", Cursor + "/hooks.json"}
+}
+
 // moved returns the path in a variable, or "".
 func moved(variable string) string {
 	name, err := paths.Local.Expand(os.Getenv(variable))

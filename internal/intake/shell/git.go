@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/laws/pattern"
 )
 
@@ -72,10 +73,34 @@ func (c *call) gitStash() {
 	if c.dashes >= 0 {
 		pathspecs = c.namedPaths()
 	}
+	var scope gitScope
 	if c.has("--all") {
-		c.readFiles(pathspecs, untracked|ignored)
+		scope = untracked | ignored
 	} else if c.has("--include-untracked") {
-		c.readFiles(pathspecs, untracked)
+		scope = untracked
+	}
+	if scope != 0 {
+		c.readFiles(pathspecs, scope)
+	}
+	c.stashHooks(pathspecs, scope|modified)
+}
+
+// stashHooks records that a stash takes away the settings that may hold the agent's own hook.
+func (c *call) stashHooks(pathspecs []string, scope gitScope) {
+	inner, top := *c, c.repository().top
+	if c.blind() || c.repository().dir == "" {
+		return
+	}
+	if len(pathspecs) == 0 || slices.ContainsFunc(pathspecs, leavesDir) {
+		inner.dir, pathspecs = top, fromTop(pathspecs, c.dir, top)
+	}
+	for _, dir := range slices.Compact([]string{top, c.env.Project}) {
+		for _, name := range hostfiles.Hooks() {
+			file := path.Join(dir, name)
+			if rel, below := strings.CutPrefix(file, inner.dir+"/"); below && c.onDisk(file) && inner.gitFiles(pathspecs, scope).has(rel, false) {
+				inner.access(Delete, rel, nil)
+			}
+		}
 	}
 }
 

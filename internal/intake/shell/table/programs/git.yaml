@@ -155,6 +155,7 @@ git:
       commands:
         list show: {flags: {--output: create}, operands: revision...}
         drop clear: {does: commits destroy}
+        pop apply branch: {does: commits}
         "*": {does: commits, handler: git-stash}
     reflog:
       commands:
