@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/modules/vigil"
 )
 
 // decide answers for a tool that is about to run, and notes what its receipts will need.
@@ -18,7 +19,7 @@ func (g *Guard) decide(ctx context.Context, e *event, policy kernel.Value) (answ
 	}
 	if actions == nil {
 		// Bookkeeping is not recorded, unless the agent should have stopped.
-		actions = []action{calling(e.tool, e.input)}
+		actions = []action{{vigil.ToolKind, agentvector.Args{"tool": e.tool}}}
 		if d, err := g.k.Check(ctx, e.proposal(actions[0])); err != nil || !halts(d) {
 			return answer{verdict: pass}, err
 		}

@@ -73,13 +73,17 @@ func execTool(e *event) ([]action, error) {
 		fmt.Fprintf(&exports, "export %s=%s\n", name, value)
 	}
 	all[0].args["command"] = fmt.Sprint(exports.String(), all[0].args["command"])
-	if e.input.set("elevated") {
-		all = append(all, calling("exec.elevated", e.input))
+	var further []action
+	switch {
+	case e.input.set("node") || !slices.Contains([]string{"", "auto", "sandbox", "gateway"}, e.input.text("host")):
+		further, err = foreign(e, "exec.node")
+	case e.input.set("elevated"):
+		further, err = foreign(e, "exec.elevated")
 	}
-	if e.input.set("node") || !slices.Contains([]string{"", "auto", "sandbox", "gateway"}, e.input.text("host")) {
-		all = append(all, calling("exec.node", e.input))
+	for _, a := range further { // the command's own action has judged these
+		a.args["reads"], a.args["writes"], a.args["command"] = nil, nil, nil
 	}
-	return all, nil
+	return append(all, further...), err
 }
 
 // processTool manages the agent's own background commands. What it types into one could be anything.
