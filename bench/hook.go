@@ -20,7 +20,7 @@ func hook(scratch string) {
 	check(os.WriteFile(empty+".go", []byte("package main\n\nfunc main() {}\n"), 0o600))
 	output(exec.Command("go", "build", "-o", empty, empty+".go"))
 	check(os.Mkdir(workspace, 0o700))
-	output(exec.Command(av, "init", "--store", store, "--workspace", workspace))
+	output(exec.Command(av, "init", "--domain", "vigil", "--store", store, "--workspace", workspace))
 
 	calls := 0
 	// A host pipes the payload in, and reads until the output ends. Silence is the answer that allows.

@@ -170,7 +170,8 @@ func TestAHookInitialisesAlmostNothing(t *testing.T) {
 	h := newHooked(t)
 	h.passes("av", "PreToolUse", "a")
 	r := h.hook("av", "PreToolUse", "b", "sudo id", "GODEBUG=inittrace=1")
-	late := regexp.MustCompile(`(?m)^init (os|net|fmt|reflect|\S*\.\S*) @`).FindAllString(r.Stderr, -1)
+	// Nearly every library needs one of these first.
+	late := regexp.MustCompile(`(?m)^init (os|time|reflect) @`).FindAllString(r.Stderr, -1)
 	if !strings.Contains(r.Stdout, `"deny"`) || !strings.Contains(r.Stderr, "init syscall @") || late != nil {
 		t.Errorf("it initialised %q: %+v", late, r)
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/cmd/internal/webhook"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake/policy"
 )
@@ -38,8 +39,6 @@ type Daemon struct {
 	Lock *os.File
 	// Idle is how long it stays after the last hook.
 	Idle time.Duration
-	// Beside runs for as long as the daemon does.
-	Beside func(context.Context, *agentvector.Kernel) error
 }
 
 type daemon struct {
@@ -77,14 +76,7 @@ func (c Daemon) Run(ctx context.Context) error {
 	server, log := api.NewServer(d), d.guard.log
 	go func() { leave(server.Serve(listener)) }()
 	log.Info("serving", "pid", os.Getpid(), "release", agentvector.Version())
-	var beside sync.WaitGroup
-	if c.Beside != nil {
-		beside.Go(func() {
-			if err := c.Beside(ctx, k); err != nil && ctx.Err() == nil {
-				log.Error("notifications have stopped", "error", explain(err))
-			}
-		})
-	}
+	stopNotifying := webhook.Start(ctx, k, store)
 	d.attend(ctx, store, c.Idle)
 	if errors.Is(context.Cause(ctx), errStoreGone) {
 		return nil // closing works by name, and the names may be a new store's by now
@@ -92,7 +84,9 @@ func (c Daemon) Run(ctx context.Context) error {
 	log.Info("leaving", "because", context.Cause(ctx))
 	_ = os.Remove(Socket(store)) // the next daemon would
 	api.Shutdown(server)
-	beside.Wait()
+	if err := stopNotifying(); err != nil {
+		log.Warn("webhook", "error", explain(err))
+	}
 	return k.Close()
 }
 

@@ -104,7 +104,7 @@ func (g *Guard) propose(ctx context.Context, e *event, index int, a action) (age
 // one that was revoked is not granted again. A grant that was refused is tried again.
 func (g *Guard) admit(ctx context.Context, e *event) error {
 	child := e.actor()
-	if _, settled := g.granted.Load(child); settled || e.agent == "" {
+	if _, settled := g.granted.Load(child); settled || child == e.host.Name {
 		return nil
 	}
 	id := "grant-" + digest(child)

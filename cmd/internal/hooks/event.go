@@ -37,6 +37,7 @@ type event struct {
 
 	session, call string
 	agent         string // the sub-agent, if any
+	delegates     bool   // the policy tells sub-agents from their host
 	cwd           string
 	tool          string
 	input         object
@@ -97,7 +98,7 @@ func Places(host string, payload []byte) ([]string, error) {
 }
 
 func (e *event) actor() string {
-	if e.agent == "" {
+	if e.agent == "" || !e.delegates {
 		return e.host.Name
 	}
 	return e.host.Name + laws.ChildMark + asName(strings.ReplaceAll(e.agent, ":", "-"))

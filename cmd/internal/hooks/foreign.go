@@ -24,21 +24,20 @@ func foreign(e *event, name string) ([]action, error) {
 	if err != nil {
 		return nil, err
 	}
-	var programs []string
+	var scripts []string
 	switch command, _ := args["command"].(string); {
 	case e.tool == "PowerShell" || name == "exec.code" || !isBash(command):
-		programs = append(e.input.texts("code"), command)
+		scripts = []string{command}
 		delete(args, "command")
 	case e.tool == "process" || e.tool == "write_stdin":
-		programs = append(e.input.texts("data", "text", "literal", "chars"), strings.Join(e.input.texts("keys"), " "))
-	default:
-		programs = e.input.texts("code")
+		scripts = append(e.input.texts("data", "text", "literal", "chars"), strings.Join(e.input.texts("keys"), " "))
 	}
 	s := skim{cwd: e.cwd, paths: map[string]bool{}}
 	s.command, _ = args["command"].(string)
-	for _, program := range programs {
-		s.read(program)
+	for _, script := range scripts {
+		s.read(script, name != "exec.code")
 	}
+	s.read(e.input.text("code"), false)
 	if args["command"] = optional(s.command); len(s.paths) > 0 {
 		writes, _ := args["writes"].([]string)
 		args["writes"] = slices.Concat(writes, slices.Sorted(maps.Keys(s.paths)))
@@ -54,9 +53,14 @@ type skim struct {
 	command string
 }
 
-var literals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`") })
+var (
+	literals = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\"[^\"\n]*\"|'[^'\n]*'|`[^`]*`") })
+	aimed    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(av|p?kill|killall) `) })
+)
 
-func (s *skim) read(program string) {
+// read takes all the pieces of a program that is much like a shell's. Of any other it takes only
+// those that may be aimed at av, or else "a / b" would be a command that is given the whole disk.
+func (s *skim) read(program string, likeShell bool) {
 	if len(program) > intake.MaxText {
 		s.command = program // which intake refuses
 		return
@@ -72,14 +76,20 @@ func (s *skim) read(program string) {
 	} else {
 		pieces = strings.FieldsFunc(program, func(c rune) bool { return strings.ContainsRune("\r\n;{}", c) })
 	}
+	whole := len(pieces)
 	for _, quoted := range literals().FindAllString(program, -1) {
 		if strings.Contains(quoted, " ") {
 			pieces = append(pieces, quoted[1:len(quoted)-1])
 		}
 	}
-	// One piece that is not Bash would hide the others.
-	pieces = slices.DeleteFunc(pieces, func(piece string) bool { return !isBash(piece) || strings.HasSuffix(piece, `\`) })
-	s.command = strings.TrimSpace(s.command + "\n" + strings.Join(pieces, "\n"))
+	kept := []string{s.command}
+	for i, piece := range pieces {
+		// One piece that is not Bash would hide the others.
+		if (likeShell && i < whole || aimed().MatchString(piece)) && isBash(piece) && !strings.HasSuffix(piece, `\`) {
+			kept = append(kept, piece)
+		}
+	}
+	s.command = strings.TrimSpace(strings.Join(kept, "\n"))
 }
 
 // mention adds a word if it looks like a path. A directory stands for something in it, since

@@ -89,9 +89,7 @@ func (g *Guard) handle(ctx context.Context, name string, payload []byte) (reply 
 	if err != nil {
 		return reply, err
 	}
-	if !policy.Get("delegation").Exists() {
-		e.agent = ""
-	}
+	e.delegates = policy.Get("delegation").Exists()
 	if err := g.admit(ctx, e); err != nil {
 		return reply, err
 	}

@@ -51,11 +51,9 @@ func (g *Guard) chargeClaude(ctx context.Context, e *event, transcript string) e
 		if err != nil || agent == "" {
 			continue
 		}
-		payer := of(agent)
-		if _, granted := g.granted.Load(payer.actor()); !granted {
-			payer.agent = ""
+		if err = g.admit(ctx, of(agent)); err == nil {
+			err = g.chargeTranscript(ctx, of(agent), prefix+agent+".jsonl", claudeUsage)
 		}
-		err = g.chargeTranscript(ctx, payer, prefix+agent+".jsonl", claudeUsage)
 	}
 	return err
 }

@@ -84,7 +84,7 @@ func TestEachToolBecomesItsActions(t *testing.T) {
 		{openclaw, "exec", obj{"command": "ls", "env": obj{"a b": "c"}}, "deny", ""},
 		{openclaw, "exec", obj{"command": "ls", "elevated": true}, "ask", "escalate tool.call exec.elevated; allow shell.exec"},
 		{openclaw, "exec", obj{"command": "ls", "host": "node"}, "ask", "escalate tool.call exec.node; allow shell.exec"},
-		{openclaw, "exec", obj{"code": "/** half */ return [4 / 2].map(x => x)"}, "ask", "escalate tool.call exec.code"},
+		{openclaw, "exec", obj{"code": "/** half */\nreturn [4 / 2].map(x => x)"}, "ask", "escalate tool.call exec.code"},
 		{openclaw, "process", obj{"action": "poll"}, "pass", ""},
 		{openclaw, "process", obj{"action": "write", "data": "y\n"}, "ask", "escalate tool.call process"},
 		{openclaw, "read", obj{"path": "@.env"}, "deny", "deny file.read .env"},

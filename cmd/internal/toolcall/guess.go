@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentvector/agentvector/internal/intake/redact"
 )
 
 // maxPath is the longest name that a system call takes.
@@ -27,6 +29,7 @@ func (g *guess) look(key string, v any) {
 			g.commands = append(g.commands, v)
 		case slices.Contains([]string{"cwd", "workdir", "workingdir", "workingdirectory"}, strings.Join(Words(key), "")):
 			g.dirs = append(g.dirs, v)
+		case redact.Labels(key) && !IsPath(key): // in a list of paths, nothing would show it to be a secret
 		case IsPath(key), !isProse(key) && (shapedLikePath(v) || endsIn(key, "source src destination dest dst target output to from")):
 			g.paths = append(g.paths, v)
 		}

@@ -13,7 +13,7 @@ type Reply struct {
 
 // Block is the Reply when there is no decision. Some hosts go by what is printed, and not by the status.
 func Block(host, why string) Reply {
-	text := "av could not decide, so it blocks this: " + why + ". To recover, a person should run av doctor in a terminal of their own; av stop there ends a stuck daemon, and av uninstall removes the hook."
+	text := "av could not decide, so it blocks this: " + why + ". To recover, a person should run av doctor in a terminal of their own; av stop there has the daemon start anew, and av uninstall removes the hook."
 	r := Reply{Status: Blocked, Stderr: text + "\n"}
 	switch quoted := quote(text); host {
 	case "gemini":
