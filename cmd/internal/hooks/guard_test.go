@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
 )
@@ -54,6 +55,25 @@ func TestAnApprovalInTheHostIsRecorded(t *testing.T) {
 		w.send(host, after(host, call, 0))
 		w.expect("ask", host, w.shell(host, risky), "approval 5")
 		w.recorded("escalate shell.exec", "allow authority.confirm 2", "allow receipt 2 ok {calls:1}", "escalate shell.exec")
+	}
+}
+
+func TestOpenClawsQuestionFitsItsPrompt(t *testing.T) {
+	w := newWorld(t, "")
+	var verdict struct{ RequireApproval struct{ Description string } }
+	w.check(json.Unmarshal([]byte(w.send(openclaw, w.shell(openclaw, risky+" origin "+strings.Repeat("é", 200)))), &verdict))
+	if text := verdict.RequireApproval.Description; len(text) > 256 || !strings.Contains(text, "av approvals") {
+		t.Errorf("the description is %q", text)
+	}
+}
+
+func TestClaudeCodesPlansNeedTheirScope(t *testing.T) {
+	for policy, want := range map[string]string{"": "deny", "boundary: {write: [~/.claude/plans]}": "pass"} {
+		w := newWorld(t, "")
+		t.Setenv("HOME", "/srv/someone")
+		_, err := w.k.ApplyPolicy(t.Context(), agentvector.Policy{YAML: "domain: vigil\n" + policy})
+		w.check(err)
+		w.expect(want, claude, w.before(claude, "Write", obj{"file_path": "/srv/someone/.claude/plans/a.md", "content": "x"}))
 	}
 }
 

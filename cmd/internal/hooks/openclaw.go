@@ -13,7 +13,11 @@ import (
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
 )
 
-const openClawName = "openclaw"
+const (
+	openClawName = "openclaw"
+	// maxDescription is the most that some releases take in a request for approval.
+	maxDescription = 256
+)
 
 var openClawEvents = map[string]phase{"before_tool_call": before, "after_tool_call": after, "llm_output": modelled}
 
@@ -99,6 +103,10 @@ func openClawReply(_ *event, a answer) relay.Reply {
 	case pass:
 		return relay.Reply{}
 	case ask:
+		if len(a.reason) > maxDescription {
+			const rest = " Cut short: av approvals has every reason."
+			a.reason = clip(a.reason, maxDescription-len(rest)) + rest
+		}
 		return say(object{"requireApproval": object{
 			"title": "av asks for approval", "description": a.reason, "timeoutMs": 60_000, "allowedDecisions": []string{"allow-once", "deny"},
 		}})
