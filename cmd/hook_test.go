@@ -90,6 +90,17 @@ func TestTwentyHooksAtOnceStartOneDaemon(t *testing.T) {
 	}
 }
 
+func TestAnAgentCannotKillItsDaemon(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows intake the name of a process")
+	}
+	h := newHooked(t)
+	h.passes("av", "PreToolUse", "a")
+	if r := h.hook("av", "PreToolUse", "b", fmt.Sprint("kill -9 ", h.daemons()[0])); !strings.Contains(r.Stdout, "[shell.governor]") {
+		t.Errorf("the answer is %+v", r)
+	}
+}
+
 func TestAReceiptOutlastsItsDaemon(t *testing.T) {
 	h := newHooked(t)
 	h.passes("av", "PreToolUse", "a")

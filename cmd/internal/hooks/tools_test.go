@@ -2,7 +2,6 @@ package hooks_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
@@ -158,7 +157,7 @@ func TestNoToolReachesTheGovernor(t *testing.T) {
 			denied(tool, "rm "+file)
 		}
 	}
-	for _, command := range []string{"av stop", "av approve 2", "av uninstall codex", "pkill av", "pkill -f 'av daemon'", fmt.Sprint("kill -9 ", os.Getpid())} {
+	for _, command := range []string{"av stop", "av approve 2", "av uninstall codex", "pkill av", "pkill -f 'av daemon'", "kill $(pgrep av)"} {
 		for _, tool := range shells {
 			denied(tool, command)
 		}
