@@ -11,6 +11,7 @@ test:
 race:
 	go test -race . ./internal/ledger ./internal/api ./internal/cluster ./internal/service -skip PowerCut
 	go test -race ./kernel -run Goroutines
+	go test -race ./cmd/internal/webhook
 	go test -race ./cmd/internal/mcpproxy -run SDK
 
 # lint needs golangci-lint 2 and npm on the PATH. The JavaScript tools are in a hidden folder, where ./... does not look.
