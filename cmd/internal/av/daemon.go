@@ -1,17 +1,14 @@
 package av
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
-	"github.com/agentvector/agentvector/cmd/internal/webhook"
 )
 
 func (a app) daemon() *cobra.Command {
@@ -32,7 +29,6 @@ func (a app) daemon() *cobra.Command {
 			if locked {
 				d.Lock = os.NewFile(3, "lock")
 			}
-			d.Beside = func(ctx context.Context, k *agentvector.Kernel) error { return webhook.Run(ctx, k, d.Store) }
 			return d.Run(cmd.Context())
 		},
 	}

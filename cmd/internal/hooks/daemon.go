@@ -76,7 +76,9 @@ func (c Daemon) Run(ctx context.Context) error {
 	server, log := api.NewServer(d), d.guard.log
 	go func() { leave(server.Serve(listener)) }()
 	log.Info("serving", "pid", os.Getpid(), "release", agentvector.Version())
-	stopNotifying := webhook.Start(ctx, k, store)
+	// It does not stay for what is unsent, since a hook may be waiting for the next daemon, which takes that up.
+	notified := make(chan error, 1)
+	go func() { notified <- webhook.Run(ctx, k, store) }()
 	d.attend(ctx, store, c.Idle)
 	if errors.Is(context.Cause(ctx), errStoreGone) {
 		return nil // closing works by name, and the names may be a new store's by now
@@ -84,7 +86,7 @@ func (c Daemon) Run(ctx context.Context) error {
 	log.Info("leaving", "because", context.Cause(ctx))
 	_ = os.Remove(Socket(store)) // the next daemon would
 	api.Shutdown(server)
-	if err := stopNotifying(); err != nil {
+	if err := <-notified; err != nil {
 		log.Warn("webhook", "error", explain(err))
 	}
 	return k.Close()
