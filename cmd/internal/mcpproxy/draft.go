@@ -153,6 +153,9 @@ func (s Server) declare(definitions []definition) (string, error) {
 		if arg.opaque && why == "" {
 			why = "an argument may hold a command or a path that its type does not show"
 		}
+		if arg.access == "write" && why == "" {
+			why = "an argument says where to write"
+		}
 		if arg.access != "" && arg.optional {
 			fmt.Fprintf(&claims, "      - {risk: high, because: the server chooses the path, when: {%s: {given: false}}}\n", scalar(name))
 		}

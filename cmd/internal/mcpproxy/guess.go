@@ -87,18 +87,22 @@ func (r *relay) guard(ctx context.Context, rules policy, kind string, input obje
 	if err != nil {
 		return err
 	}
-	// Reading is left to the declaration, or a repository's "/" could never be listed.
-	delete(args, "reads")
+	// Only a file that is here counts as read, or a repository's "/" could never be listed.
+	reads, _ := args["reads"].([]string)
+	reads = slices.DeleteFunc(slices.Clone(reads), func(name string) bool {
+		info, err := os.Stat(expand(name))
+		return err != nil || info.IsDir()
+	})
 	writes, _ := args["writes"].([]string)
 	if len(typed) > 1 && !toolcall.Reads(kind[strings.LastIndexByte(kind, '.')+1:]) {
 		writes = slices.Concat(writes, carried(rules, typed))
 	}
-	if len(writes) == 0 && args["command"] == nil {
+	if len(reads)+len(writes) == 0 && args["command"] == nil {
 		return nil
 	}
 	// The declaration may keep a value out of the log, so this record holds none but the guesses.
 	delete(args, "input")
-	args["writes"] = writes
+	args["reads"], args["writes"] = reads, writes
 	p := r.as(vigil.ToolKind, args)
 	d, err := r.Kernel.Check(ctx, p)
 	if err != nil || !slices.ContainsFunc(d.Verdicts, func(v kernel.Verdict) bool {

@@ -94,9 +94,10 @@ tools:
     args: {to: text}
     claims: [{risk: forbidden, when: {to: {is: [prod]}}}]
   put: {args: {path: {type: path, access: write}}}
+  get_loose: {args: {path: text}}
   loose: {args: {files: {type: text, optional: true}, command: {type: text, optional: true}}}
 `)
-	c := w.wire(listing("save", "deploy", "put", "loose"))
+	c := w.wire(listing("save", "deploy", "put", "loose", "get_loose"))
 	answer := c.call("save", `{"id":12,"filter":{"b":[1.0],"a":null},"rows":[{"api_key":"hunter22"},"y"],"price":2.5,"blob":{"k":1},"note":null}`)
 	match(t, answer, held)
 	args := w.waiting()[0].Args
@@ -117,7 +118,32 @@ tools:
 
 	match(t, c.call("loose", `{"files":[{"path":"a.md"}],"command":"frobnicate"}`), ran)
 	match(t, c.call("loose", `{"files":[{"path":".claude/settings.json"}]}`), denied+`\[boundary\.`)
+	match(t, c.call("get_loose", `{"path":"/"}`), ran)
+	match(t, c.call("get_loose", `{"path":"../store/steward.key"}`), denied+`\[boundary\.`)
 	match(t, c.call("loose", `{"command":"av approve 3"}`), denied+`\[shell.governor]`)
+}
+
+func TestASecretInsideJSONIsNotStored(t *testing.T) {
+	t.Parallel()
+	for _, policy := range []string{"domain: vigil", "domain: vigil\ntools: {save: {risk: high, args: {edits: text}}}"} {
+		w := newWorld(t, policy)
+		c := w.wire(listing("save"))
+		for _, edit := range []string{
+			`{"newText":"A=1\npassword = \"hunter22\"\n"}`,
+			`{"newText":"{\"api_key\": \"hunter22\"}"}`,
+			`{"newText":"a\nsk-hunter22aaaaaaaaaaaaaaaaaaaaaaaaaaaa"}`,
+			`{"newText":"a\nSHOP_KEY=hunter22"}`,
+			`{"headers":{"Authorization":"Bearer hunter22"}}`,
+			`{"password":["hunter22"]}`,
+		} {
+			match(t, c.call("save", `{"edits":[`+edit+`]}`), held)
+		}
+		for _, approval := range w.waiting() {
+			if text := approval.Args.String(); strings.Contains(text, "hunter22") {
+				t.Errorf("the log holds %s", text)
+			}
+		}
+	}
 }
 
 func TestResourcesAreFilesAndFetches(t *testing.T) {
@@ -131,7 +157,7 @@ func TestResourcesAreFilesAndFetches(t *testing.T) {
 		"file://WORK/a/%2e%2e/b":    unclear,
 		"file://WORK/a?/../.env":    unclear,
 		"file://.env/":              denied,
-		" file://WORK/.env":         unclear,
+		"'file://WORK/.env'":        unclear,
 		"https://docs.example/a":    ran,
 		"https://other.example/a":   held + `other.example`,
 		"db://users":                ran,

@@ -52,6 +52,7 @@ func argumentOf(tool, name string, schema any, local, changes bool) argument {
 	format := get[string](schema, "format")
 	moves := toolcall.Has(tool, "move rename copy mv cp") && toolcall.Has(tool, "file files dir directory folder path mv cp")
 	from := toolcall.Has(name, "source src from old")
+	changes = changes || toolcall.IsOutput(name)
 	isPath := toolcall.IsPath(name) || strings.HasSuffix(format, "path") || moves && (from || toolcall.Has(name, "destination dest dst target to new"))
 	least, _ := get[json.Number](schema, "minimum").Float64()
 	switch {

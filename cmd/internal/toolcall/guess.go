@@ -19,6 +19,8 @@ const maxPath = 4096
 // guess is what one call's arguments look like.
 type guess struct {
 	paths, commands, dirs []string
+	// saves is set if a path is named like a place to put something.
+	saves bool
 }
 
 func (g *guess) look(key string, v any) {
@@ -31,7 +33,7 @@ func (g *guess) look(key string, v any) {
 			g.dirs = append(g.dirs, v)
 		case redact.Labels(key) && !IsPath(key): // in a list of paths, nothing would show it to be a secret
 		case IsPath(key), !isProse(key) && (shapedLikePath(v) || endsIn(key, "source src destination dest dst target output to from")):
-			g.paths = append(g.paths, v)
+			g.paths, g.saves = append(g.paths, v), g.saves || IsOutput(key)
 		}
 	case []any:
 		if IsCommand(key) {

@@ -44,6 +44,9 @@ func IsPath(key string) bool {
 		Has(key, "file dir directory folder") && endsIn(key, "name")
 }
 
+// IsOutput reports whether an argument is named like a place that a tool writes to.
+func IsOutput(key string) bool { return Has(key, "out output outfile destination dest dst save") }
+
 // IsURL reports whether an argument is named like an address on the web.
 func IsURL(key string) bool { return endsIn(key, "url href endpoint") }
 

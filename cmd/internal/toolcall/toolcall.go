@@ -45,7 +45,7 @@ func Args(tool string, input any, dirs ...string) (agentvector.Args, error) {
 	}
 	if len(paths) > 0 {
 		args["reads"] = paths
-		if !Reads(tool[strings.LastIndexByte(tool, '.')+1:]) {
+		if g.saves || !Reads(tool[strings.LastIndexByte(tool, '.')+1:]) {
 			args["writes"] = paths
 		}
 	}

@@ -27,6 +27,7 @@ func TestGuesses(t *testing.T) {
 		{"run", `{"command":"av","args":["approve","a b"]}`, agentvector.Args{"command": "av approve 'a b'\nav"}},
 		{"run", `{"cmd":"ls","workdir":"/b"}`, agentvector.Args{"command": "ls\ncd /b\nls"}},
 		{"run", `{"cOmmand":"ls"}`, agentvector.Args{"command": "ls"}},
+		{"get_page", `{"outputPath":"/a"}`, both("/a")},
 		{"add", `{"a":1,"note":"one or two"}`, agentvector.Args{}},
 	} {
 		var input any

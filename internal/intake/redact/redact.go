@@ -12,7 +12,12 @@ const Mark = "[redacted]"
 // Text replaces every secret that its shape or its surroundings give away, and
 // also returns those secrets.
 func Text(text string) (clean string, secrets []string) {
-	return blot(text, find(text, tokens, labelled))
+	spans := find(text, tokens, labelled)
+	// In JSON, the n of a line's end would run into the word that begins the next.
+	if (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && strings.Contains(text, `\`) {
+		spans = append(spans, find(strings.NewReplacer(`\n`, " \n", `\r`, " \n", `\t`, "  ").Replace(text), tokens, labelled)...)
+	}
+	return blot(text, spans)
 }
 
 // Tokens replaces only what is a secret by its shape alone. It is for paths and

@@ -88,6 +88,7 @@ var labelled = []*rule{
 	when("cookie", `(?i)\bcookie[ \t]*:[ \t]*((?:[^\s"'\\;|&]|\\"|; ?[\w.-]+=)+)`),
 	when("sig key code session auth pass pwd", `(?i)[?&](?:[\w-]*signature|sig|key|code|session(?:_?id)?|auth|pass|pwd)=([^\s&"'#]+)`),
 	when(hints, `(?i)`+label+`(?:_?\d+)?\\?["']?(?:=|:[ \t]*|[ \t]+=[ \t]*)`+value),
+	when(hints, `(?i)`+label+`s?":\s*\[((?:\s*"(?:[^"\\\n]|\\.)*"\s*,?)+)\]`),
 	when(hints, `\b(?:[A-Z0-9_]*_KEY|(?:[A-Z0-9_]*_)?(?:PASS(?:WORD|WD)?|SECRET|TOKEN|API_?KEY)(?:_[A-Z0-9_]+)?)=`+value),
 	when(hints, `(?i)(?:\s--?[\w-]*?|\bset\s+[\w./:-]*?)`+label+`[ \t]+`+value),
 	when("password identified", `(?i)\b(?:identified by|password)\s+'([^'\n]*)'`),
