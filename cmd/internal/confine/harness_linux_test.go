@@ -2,7 +2,6 @@ package confine_test
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 	"io"
 	"net"
@@ -17,7 +16,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/agentvector/agentvector/cmd/internal/av"
-	"github.com/agentvector/agentvector/cmd/internal/hooks"
 )
 
 func TestMain(m *testing.M) {
@@ -172,12 +170,7 @@ func (s *site) startDaemon() string {
 }
 
 // stopDaemon reports whether there was one.
-func (s *site) stopDaemon() bool {
-	release, found, err := hooks.Evict(context.Background(), s.store)
-	s.check(err)
-	release()
-	return found
-}
+func (s *site) stopDaemon() bool { return s.command("av", "stop").Run() == nil }
 
 // serve answers hello until the test ends, and returns the address.
 func (s *site) serve(network, address string) string {
