@@ -16,7 +16,7 @@ func (p *Printer) Learn(entries []kernel.Change) {
 		if entry.Key != kernel.PolicyKey {
 			continue
 		}
-		p.shapes = map[string]*kernel.Shape{}
+		p.shapes, p.workspace = map[string]*kernel.Shape{}, entry.Value.Get("workspace")
 		if domain := domainlaws.Named(entry.Value.Get("domain").Text()); domain != nil {
 			for _, kind := range domain.Kinds(entry.Value) {
 				p.shapes[kind.Name] = &kind.Args
@@ -44,6 +44,9 @@ func (p *Printer) Describe(actor, kind string, args kernel.Value) string {
 func (p *Printer) Arguments(kind string, args kernel.Value) string {
 	if kind == kernel.InitKind || kind == kernel.ApplyKind {
 		args = args.With("policy", kernel.Value{}).With("credentials", kernel.Value{})
+	}
+	if p.workspace.Exists() && args.Get("cwd") == p.workspace { // which a hook always states
+		args = args.With("cwd", kernel.Value{})
 	}
 	words := entriesOf(args, p.shapes[kind])
 	// Only where it is alone can an agent's text not pose as another argument.

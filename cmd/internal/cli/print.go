@@ -29,6 +29,8 @@ type Printer struct {
 	colour bool
 	err    error
 	shapes map[string]*kernel.Shape // of each kind's arguments
+
+	workspace kernel.Value
 }
 
 func newPrinter(out *os.File) *Printer {
