@@ -27,6 +27,8 @@ func Init(o Options) (int, error) {
 	// The command may neither signal this process to its end, nor reach its descriptors.
 	signal.Notify(make(chan os.Signal, 1), forwarded()...)
 	syscall.CloseOnExec(controlFD)
+	// The command inherits this. No shell would learn of Ctrl-Z and take the terminal back.
+	signal.Ignore(syscall.SIGTSTP)
 	if err := unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0); err != nil {
 		return 0, err
 	}
@@ -95,8 +97,7 @@ func reap(command int) (int, error) {
 			return 0, err
 		case pid != command:
 		case status.Stopped():
-			// No shell would learn of Ctrl-Z and take the terminal back.
-			_ = syscall.Kill(-command, syscall.SIGCONT)
+			_ = syscall.Kill(-command, syscall.SIGCONT) // it handles Ctrl-Z itself
 		case status.Signaled():
 			return 128 + int(status.Signal()), nil
 		default:
