@@ -28,6 +28,10 @@ const (
 	// The daemon looks around once a tick, and gives back its spare memory after a lull.
 	tick = time.Second
 	lull = 5 * time.Second
+	// The store's caches fill over many thousands of calls. Past maxIdle bytes a resting daemon
+	// leaves, if a new one would be smaller by worthLeaving.
+	maxIdle      = 49e6
+	worthLeaving = 10e6
 )
 
 var errStoreGone = errors.New("its store is gone")
@@ -119,6 +123,7 @@ func (d *daemon) settleIn(store string) (listener *net.UnixListener, err error) 
 func (d *daemon) attend(ctx context.Context, store string, idle time.Duration) {
 	socket, _ := os.Stat(Socket(store))
 	var tidied int64
+	limit := max(maxIdle, resident()+worthLeaving)
 	for ticks := time.Tick(min(tick, idle)); ; {
 		select {
 		case <-ctx.Done():
@@ -134,7 +139,9 @@ func (d *daemon) attend(ctx context.Context, store string, idle time.Duration) {
 			d.leave(errors.New("it is idle"))
 		case quiet > lull && tidied != called:
 			tidied = called
-			debug.FreeOSMemory()
+			if debug.FreeOSMemory(); resident() > limit {
+				d.leave(errors.New("it is idle, and has grown"))
+			}
 		}
 		if ctx.Err() != nil {
 			return
@@ -147,6 +154,12 @@ func (d *daemon) attend(ctx context.Context, store string, idle time.Duration) {
 			d.leave(fmt.Errorf("the store does not answer: %w", err))
 		}
 	}
+}
+
+// resident returns this process's memory in bytes, where Linux tells it.
+func resident() float64 {
+	kib, _ := numberIn("/proc/self/status", "VmRSS:")
+	return kib * 1024
 }
 
 // ServeHTTP implements http.Handler.

@@ -220,7 +220,7 @@ func searchFiles(e *event) (all []action, err error) {
 			all = append(all, a)
 		}
 	}
-	return all, nil
+	return some(all, "path")
 }
 
 func fetching(url string) action { return action{vigil.FetchKind, agentvector.Args{"url": url}} }

@@ -18,8 +18,9 @@ const (
 	// Patience is how many seconds a hook waits for its answer. Hosts give it 10, and most then run the tool.
 	Patience = 8
 
-	// Dir holds, in a store, all that belongs to hooks. SocketName is the guard's socket there.
-	Dir        = "agent"
+	// Dir holds, in a store, all that belongs to hooks.
+	Dir = "agent"
+	// SocketName is the guard's socket there.
 	SocketName = "hook.sock"
 	// maxAddress is the longest socket address that both Linux and macOS take.
 	maxAddress = 103
