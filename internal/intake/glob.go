@@ -90,7 +90,8 @@ func (f *finder) matches(r paths.Resolver, op laws.Op, name string) error {
 			return !unbounded && strings.Count(rel, "/") >= len(parts)-1
 		}
 		f.visited += len(glob) * len(rel) / 256 // what a match may cost
-		matched := doublestar.MatchUnvalidated(glob, rel)
+		// Some tools that read ignore case.
+		matched := doublestar.MatchUnvalidated(glob, rel) || op == laws.Read && doublestar.MatchUnvalidated(strings.ToLower(glob), strings.ToLower(rel))
 		others = others || matched && !pattern.Within(path.Join(top.Real, rel), literal.Path)
 		return !matched
 	}}

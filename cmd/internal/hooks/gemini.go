@@ -20,7 +20,8 @@ var geminiTools = sync.OnceValue(func() toolbox {
 		"run_shell_command":               runShell,
 		"read_file":                       readFile,
 		"read_many_files":                 readMany,
-		"write_file replace":              writeFile,
+		"write_file":                      writeFile,
+		"replace":                         replaceText,
 		"glob":                            globFiles,
 		"list_directory":                  listFiles,
 		"grep_search search_file_content": searchFiles,
@@ -44,21 +45,31 @@ func (e *event) readGemini() {
 
 // readMany reads files, globs and whole directories.
 func readMany(e *event) (all []action, err error) {
-	for _, name := range e.input.texts("include", "paths") {
+	for _, name := range e.spellings(e.input.texts("include", "paths")) {
 		if info, err := os.Stat(within(e.cwd, name)); err == nil && info.IsDir() {
 			name = strings.TrimSuffix(name, "/") + "/**"
 		}
-		all = append(all, e.onFile(vigil.ReadKind, name))
+		for _, glob := range e.globbings(name) {
+			all = append(all, e.onFile(vigil.ReadKind, glob))
+		}
 	}
 	return some(all, "include")
 }
 
 var schemes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[a-zA-Z][a-zA-Z0-9+]*://`) })
 
+// bareURL is an address without its scheme, which the model that reads a prompt may supply.
+var bareURL = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^\W*((?:[a-z0-9-]+\.)+[a-z]{2,}(?::\d+)?[/?]\w.*)`)
+})
+
 // fetchPrompt fetches every URL in a prompt, even one that another runs into.
 func fetchPrompt(e *event) (all []action, err error) {
 	urls := e.input.texts("url")
 	for word := range strings.FieldsSeq(e.input.text("prompt")) {
+		if bare := bareURL().FindStringSubmatch(word); bare != nil {
+			word = "https://" + bare[1]
+		}
 		for _, at := range schemes().FindAllStringIndex(word, maxActions+1) {
 			if url := strings.TrimRight(word[at[0]:], ".,;:!?)>\"'`"); len(urls) <= maxActions && !slices.Contains(urls, url) {
 				urls = append(urls, url)

@@ -112,7 +112,7 @@ func runShell(e *event) ([]action, error) {
 	all := []action{{vigil.ExecKind, agentvector.Args{"command": command, "cwd": optional(e.workdir())}}}
 	// Codex applies a patch that is given to its shell in this way.
 	if strings.HasPrefix(strings.TrimSpace(command), "apply_patch") {
-		if patch, found := patching(command, e.workdir()); found {
+		if patch, found := e.patching(command); found {
 			all = append(all, patch)
 		}
 	}
@@ -130,14 +130,8 @@ func (e *event) onFile(kind, name string) action {
 
 // paths returns the names under every key that a host might use, since a call may hold two and use either.
 func (e *event) paths() []string {
-	names := e.input.texts("file_path", "path", "notebook_path", "filePath", "absolute_path", "file", "dir_path",
-		"target_file", "target_notebook", "target_directory")
-	for _, name := range names {
-		if rest, marked := strings.CutPrefix(name, "@"); marked && rest != "" && e.host.Name == openClawName {
-			names = append(names, rest) // its tools drop the mark
-		}
-	}
-	return names
+	return e.spellings(e.input.texts("file_path", "path", "notebook_path", "filePath", "absolute_path", "file", "dir_path",
+		"target_file", "target_notebook", "target_directory"))
 }
 
 // places is paths for a tool that looks in the current directory by default.
@@ -242,7 +236,7 @@ func searchWeb(e *event) ([]action, error) {
 
 func applyPatch(e *event) (all []action, err error) {
 	for _, text := range e.input.texts("command", "input", "patch") {
-		if patch, found := patching(text, e.workdir()); found {
+		if patch, found := e.patching(text); found {
 			all = append(all, patch)
 		}
 	}
@@ -250,7 +244,7 @@ func applyPatch(e *event) (all []action, err error) {
 }
 
 // patching finds every file that a patch names. Hosts forgive stray space, so a header counts wherever it stands.
-func patching(text, cwd string) (a action, found bool) {
+func (e *event) patching(text string) (a action, found bool) {
 	var writes, deletes []string
 	for line := range strings.Lines(text) {
 		header, name, _ := strings.Cut(line, ":")
@@ -267,6 +261,6 @@ func patching(text, cwd string) (a action, found bool) {
 			writes = append(writes, name)
 		}
 	}
-	args := agentvector.Args{"writes": optional(writes), "deletes": optional(deletes), "cwd": optional(cwd), "content": text}
+	args := agentvector.Args{"writes": optional(e.spellings(writes)), "deletes": optional(e.spellings(deletes)), "cwd": optional(e.workdir()), "content": text}
 	return action{vigil.PatchKind, args}, writes != nil || deletes != nil
 }
