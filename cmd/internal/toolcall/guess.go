@@ -44,6 +44,9 @@ func (g *guess) look(key string, v any) {
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(v)) {
+			if isSecretOf(v, name) {
+				continue
+			}
 			if shapedLikePath(name) {
 				g.paths = append(g.paths, name)
 			} else if program, isText := v[name].(string); isText && IsCommand(name) {

@@ -91,7 +91,7 @@ func shorten(v any, most int) any {
 	case map[string]any:
 		entries := make(map[string]any, len(v))
 		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if _, isText := v[key].(string); isText && redact.Labels(key) {
+			if _, isText := v[key].(string); isText && redact.Labels(key) || isSecretOf(v, key) {
 				entries[key] = redact.Mark
 			} else {
 				entries[key] = shorten(v[key], most)
@@ -100,6 +100,20 @@ func shorten(v any, most int) any {
 		return entries
 	}
 	return v
+}
+
+// isSecretOf reports whether an entry is a value that another names as a secret, as in {"name": "password", "value": "…"}.
+func isSecretOf(entries map[string]any, key string) bool {
+	if key = strings.ToLower(key); key != "value" && key != "text" {
+		return false
+	}
+	for other, v := range entries {
+		if label, isText := v.(string); isText && endsIn(other, "name key label field element selector") &&
+			(redact.Labels(label) || Has(label, "password passphrase")) {
+			return true
+		}
+	}
+	return false
 }
 
 // clip redacts before it cuts, since half a secret has no shape to be known by,

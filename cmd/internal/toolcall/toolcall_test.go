@@ -58,3 +58,15 @@ func TestPaddingHidesNothingFromTheSteward(t *testing.T) {
 		t.Error("an approval would not bind the whole input")
 	}
 }
+
+func TestAValueThatIsNamedAsASecretIsLeftOut(t *testing.T) {
+	args, err := toolcall.Args("fill", map[string]any{"fields": []any{
+		map[string]any{"name": "API_KEY", "value": "hunter2/a"},
+		map[string]any{"element": "Password field", "text": "hunter2"},
+		map[string]any{"name": "city", "value": "Oslo"},
+	}})
+	delete(args, "content") // of which only a digest is stored
+	if text, _ := toolcall.Canonical(args); err != nil || strings.Contains(text, "hunter2") || !strings.Contains(text, "Oslo") {
+		t.Errorf("got %s, %v", text, err)
+	}
+}
