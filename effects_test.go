@@ -67,6 +67,31 @@ func TestTransportDecidesRequestsRedirectsAndAddresses(t *testing.T) {
 	}
 }
 
+func TestTransportSpeaksHTTP2AndTakesAnUpgradeForSending(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	server.EnableHTTP2 = true
+	server.StartTLS()
+	defer server.Close()
+	base := new(http.Transport)
+	base.CloseIdleConnections() // which, like any use, gives it TLS settings that offer HTTP/2
+	base.TLSClientConfig.RootCAs = server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
+	client := http.Client{Transport: inMemory(t, "domain: vigil\nboundary: {hosts: [127.0.0.1]}", nil).Transport("a", base)}
+	defer client.CloseIdleConnections()
+	for upgrade, want := range map[string]string{"": "<nil>", "websocket": "authority.high_risk"} {
+		req := must(http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, nil))
+		if upgrade != "" {
+			req.Header.Set("Upgrade", upgrade)
+		}
+		resp, err := client.Do(req)
+		if err == nil {
+			resp.Body.Close()
+		}
+		if codeOf(err) != want {
+			t.Errorf("upgrading to %q: got %s, want %s", upgrade, codeOf(err), want)
+		}
+	}
+}
+
 func TestANameMayNotLeadIntoAPrivateNetwork(t *testing.T) {
 	k := inMemory(t, "domain: vigil\nboundary: {hosts: [10.0.0.7]}", nil)
 	for address, want := range map[string]string{
@@ -91,7 +116,10 @@ func TestRunJudgesWhatWouldRun(t *testing.T) {
 	}
 	disguised, fed, preloaded := command("touch", "kept"), command("sh"), command("touch", "b")
 	disguised.Args[0], fed.Stdin, preloaded.Env = "echo", strings.NewReader("touch c"), append(os.Environ(), "LD_PRELOAD=/nonexistent/hook.so")
+	masked := command("touch", "kept")
+	masked.Env = []string{"echo"}
 	for cmd, want := range map[*exec.Cmd]string{
+		masked:                            "boundary.read_only",
 		command("touch", "a; touch kept"): "<nil>", command("touch", "kept"): "boundary.read_only",
 		disguised: "boundary.read_only", fed: "authority.high_risk", preloaded: "authority.high_risk",
 	} {

@@ -46,8 +46,10 @@ func commandLine(cmd *exec.Cmd) (string, error) {
 	if words[0] == cmd.Path && !strings.Contains(cmd.Path, "/") {
 		words[0] = "./" + cmd.Path // which is not looked for on the PATH
 	}
+	// An entry with no = sets nothing, and env would take it for the program.
 	inherited := os.Environ()
-	if added := slices.DeleteFunc(slices.Clone(cmd.Env), func(v string) bool { return slices.Contains(inherited, v) }); len(added) > 0 {
+	idle := func(v string) bool { return slices.Contains(inherited, v) || !strings.Contains(v, "=") }
+	if added := slices.DeleteFunc(slices.Clone(cmd.Env), idle); len(added) > 0 {
 		words = slices.Concat([]string{"env", "--"}, added, words)
 	}
 	var failure error

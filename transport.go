@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -30,6 +31,10 @@ func (k *Kernel) Transport(actor string, base *http.Transport, opts ...DoOption)
 	}
 	t := &transport{k, actor, opts, base.Clone()}
 	t.base.DialContext, t.base.DialTLSContext, t.base.DialTLS = t.dial, nil, nil //nolint:staticcheck // which would otherwise be used
+	// A dialer of one's own turns HTTP/2 off, while the copied TLS settings would go on offering it.
+	if tls := t.base.TLSClientConfig; tls != nil && slices.Contains(tls.NextProtos, "h2") {
+		t.base.ForceAttemptHTTP2 = true
+	}
 	return t
 }
 
@@ -44,7 +49,11 @@ type transport struct {
 type proxied struct{}
 
 func (t *transport) RoundTrip(req *http.Request) (resp *http.Response, err error) {
-	args := Args{"url": req.URL.String(), "method": optional(req.Method)}
+	target := *req.URL
+	if req.Header.Get("Upgrade") != "" { // after which anything may be sent, as on a WebSocket
+		target.Scheme = strings.Replace(target.Scheme, "http", "ws", 1)
+	}
+	args := Args{"url": target.String(), "method": optional(req.Method)}
 	body, err := readBody(req)
 	if err != nil {
 		return nil, err
