@@ -103,7 +103,12 @@ func New(policy kernel.Value) (*Intake, error) {
 
 // Prepare checks a Proposal, looks at what it would touch, and redacts it.
 func (in *Intake) Prepare(ctx context.Context, p Proposal) (Prepared, error) {
-	out, err := in.prepare(ctx, p, paths.Local)
+	return in.PrepareOn(ctx, p, paths.Local)
+}
+
+// PrepareOn is Prepare with a view of the disk.
+func (in *Intake) PrepareOn(ctx context.Context, p Proposal, disk paths.Disk) (Prepared, error) {
+	out, err := in.prepare(ctx, p, disk)
 	return out, redacted(err)
 }
 
@@ -111,8 +116,7 @@ func (in *Intake) Prepare(ctx context.Context, p Proposal) (Prepared, error) {
 // result depends on the Proposal and the policy alone: paths are taken as they
 // are written, and what only the disk could tell is unknown.
 func (in *Intake) PrepareBlind(ctx context.Context, p Proposal) (Prepared, error) {
-	out, err := in.prepare(ctx, p, paths.Remote)
-	return out, redacted(err)
+	return in.PrepareOn(ctx, p, paths.Remote)
 }
 
 // redacted returns an error that can be shown, whatever it quotes.

@@ -2,6 +2,7 @@ package paths
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"os/user"
@@ -12,20 +13,26 @@ import (
 
 // Disk is the machine that an action will run on: its files, its users and its
 // environment. Intake reaches them in no other way.
-type Disk uint8
+type Disk struct {
+	blind bool
+	admit func(*os.File) error
+}
 
-const (
+var (
 	// Local is the machine of this process.
-	Local Disk = iota
+	Local = Disk{}
 	// Remote is any other. Nothing of it can be seen, and no question about it touches this one.
-	Remote
+	Remote = Disk{blind: true}
 )
+
+// Screened is Local, but for the content of the files that admit refuses once they are open.
+func Screened(admit func(*os.File) error) Disk { return Disk{admit: admit} }
 
 // ErrUnseen answers every question about a file on a Remote disk. It does not mean that the file is absent.
 var ErrUnseen = errors.New("the file is on another machine")
 
 // Blind reports whether the disk cannot be seen.
-func (d Disk) Blind() bool { return d != Local }
+func (d Disk) Blind() bool { return d.blind }
 
 func see[T any](d Disk, look func(string) (T, error), name string) (none T, err error) {
 	if d.Blind() {
@@ -47,11 +54,24 @@ func (d Disk) Readlink(name string) (string, error) { return see(d, os.Readlink,
 func (d Disk) ReadDir(name string) ([]fs.DirEntry, error) { return see(d, os.ReadDir, name) }
 
 // ReadFile is [os.ReadFile].
-func (d Disk) ReadFile(name string) ([]byte, error) { return see(d, os.ReadFile, name) }
+func (d Disk) ReadFile(name string) ([]byte, error) {
+	f, err := d.Open(name, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(f)
+}
 
 // Open opens a file for reading, with further flags of open(2).
 func (d Disk) Open(name string, flags int) (*os.File, error) {
-	return see(d, func(name string) (*os.File, error) { return os.OpenFile(name, os.O_RDONLY|flags, 0) }, name)
+	f, err := see(d, func(name string) (*os.File, error) { return os.OpenFile(name, os.O_RDONLY|flags, 0) }, name)
+	if err == nil && d.admit != nil {
+		if err := d.admit(f); err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
+	}
+	return f, err
 }
 
 // Permits reports whether access(2) surely grants a mode.
