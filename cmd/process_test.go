@@ -201,6 +201,26 @@ func TestATokenLeavesTheCommandLine(t *testing.T) {
 	}
 }
 
+func TestAnMCPServersURLLeavesTheCommandLine(t *testing.T) {
+	newStore(t)
+	d := &decider{Cmd: exec.CommandContext(t.Context(), "av", "mcp", "--name", "s", "--url", "http://127.0.0.1:1/plumquince")}
+	out, err := d.StdoutPipe()
+	check(t, err)
+	d.in, err = d.StdinPipe()
+	check(t, err)
+	d.out = bufio.NewReader(out)
+	check(t, d.Start())
+	d.ask("[]\n") // which the proxy itself refuses, once it runs
+	line, err := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", d.Process.Pid))
+	check(t, errors.Join(d.in.Close(), d.Wait()))
+	if err != nil {
+		t.Skip("this system has no /proc")
+	}
+	if !strings.Contains(string(line), "--url") || strings.Contains(string(line), "plumquince") {
+		t.Errorf("the command line is %q", line)
+	}
+}
+
 // A limit on file size makes a real write fail, as a full disk does.
 func TestAFullDiskStopsTheStreamAndLosesNothing(t *testing.T) {
 	newStore(t)

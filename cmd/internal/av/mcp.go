@@ -60,6 +60,7 @@ Here --url is the MCP server's. To use a service in place of a store, set $AV_UR
 		case actor != "" && !kernel.ValidName(actor):
 			return errors.New("the actor must be " + kernel.NameRule)
 		}
+		server.URL = conceal(server.URL) // its path or query may be a secret
 		if server.Header, err = readHeaders(headerFile, headerVariables); err != nil {
 			return err
 		}
@@ -89,7 +90,8 @@ Here --url is the MCP server's. To use a service in place of a store, set $AV_UR
 				defer a.notify(cmd.Context(), k, store)()
 			}
 			// A client that goes away must not end the process before its receipts are recorded.
-			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+			// Nor may Ctrl-Z in the host suspend it: it may hold the store, which av approve then needs.
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGTSTP)
 			warn := func(format string, args ...any) { fmt.Fprintln(os.Stderr, cli.Clean(fmt.Sprintf(format, args...))) }
 			return mcpproxy.Proxy{Kernel: k, Server: server, Actor: actor, Memory: memory, Warn: warn}.Run(cmd.Context(), os.Stdin, os.Stdout)
 		})
