@@ -38,6 +38,8 @@ type vouching struct {
 	rules  kernel.Value
 	// lapsed is set once the sandbox no longer holds all that it was built to.
 	lapsed atomic.Bool
+	// exposed is set once a guarded file has lost its mount.
+	exposed atomic.Bool
 }
 
 func (v *vouching) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {

@@ -319,3 +319,63 @@ func TestItRefusesWhatItCannotEnforce(t *testing.T) {
 	refuses("only whole directories", "av", "confine")
 	s.outside("test ! -e ran")
 }
+
+func TestTheHooksAnswersTellNothingOfASecret(t *testing.T) {
+	s := newSite(t)
+	s.outside("echo KEY=plumquince > .env")
+	s.init("")
+	const ask = `ask() { echo '{"hook_event_name":"PreToolUse","session_id":"s","tool_use_id":"t'$(date +%N)'","cwd":"'$PWD'","tool_name":"Bash",` +
+		`"tool_input":{"command":"'"$1"'"}}' | av hook claude-code --store $AV_STORE; }
+	`
+	r := s.start(ask + `test -z "$(ask 'grep -r plumq .')$(ask 'grep -r plumz .')"
+		ask 'grep plumz .env' | grep -q deny
+		pause
+		ask 'grep -r plumq .' | grep -q deny; ask 'grep -r plumz .' | grep -q deny`)
+	s.outside("cp .env next; mv next .env")
+	r.await(".env was replaced from outside")
+	r.resume()
+	r.end(0)
+}
+
+func TestAnAgentCannotPlantWhatItsNextSessionLoads(t *testing.T) {
+	s := newSite(t)
+	s.env = append(s.env, "GEMINI_CLI_HOME="+s.home+"/moved")
+	s.outside("mkdir -p ~/moved/.gemini ~/.openclaw ~/.cursor; echo KEY=text > ~/moved/.gemini/.env")
+	s.init("")
+	before := s.outside(listing)
+	s.inside(`cd ~/moved/.gemini; grep -q text .env; touch state; rm state
+		fails 'echo x >> .env' read-only; fails 'rm .env' busy
+		fails 'mkdir -p extensions/x' read-only`, "--agent", "gemini")
+	s.inside(`fails 'cat ~/moved/.gemini/.env' denied; test -f ~/.openclaw/.env; test ! -e Cursor
+		for f in ~/.openclaw/.env ~/.cursor/mcp.json; do fails "echo x > $f" read-only; done`)
+	if diff := cmp.Diff(before, s.outside(listing)); diff != "" {
+		t.Errorf("the run left a trace (-before +after):\n%s", diff)
+	}
+}
+
+func TestAModelOnThisMachineOpensItsOwnPortAlone(t *testing.T) {
+	s := newSite(t, "curl")
+	s.init("")
+	at := func() string {
+		return strings.Replace(s.serve("tcp", "127.0.0.1:0"), "127.0.0.1", "http://localhost", 1)
+	}
+	s.env = append(s.env, "OPENAI_BASE_URL="+at()+"/v1", "other="+at())
+	s.contains(s.inside(`curl -sSf $OPENAI_BASE_URL
+		fails 'curl -sSf $other' connect
+		fails 'curl -sS --fail-with-body --noproxy "" $other' 'a Steward must approve'`), "hello")
+}
+
+func TestCtrlZLeavesTheStoreServed(t *testing.T) {
+	s := newSite(t)
+	s.init("")
+	for _, words := range [][]string{confined("pause"), {"av", "mcp", "--name", "echo", "--", "cat"}} {
+		r := s.launch(words...)
+		_, err := io.WriteString(r.in, map[string]string{"mcp": `{"jsonrpc":"2.0","method":"paused"}` + "\n"}[words[1]])
+		s.check(err)
+		r.await("paused")
+		s.check(r.cmd.Process.Signal(syscall.SIGTSTP))
+		s.outside("av status")
+		s.check(r.cmd.Process.Kill())
+		r.end(-1)
+	}
+}

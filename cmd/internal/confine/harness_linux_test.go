@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -133,7 +134,8 @@ func (s *site) launch(words ...string) *running {
 	s.check(err)
 	out, err := cmd.StdoutPipe()
 	s.check(err)
-	cmd.Stderr = cmd.Stdout
+	// In a group of its own, as a shell's job is.
+	cmd.Stderr, cmd.SysProcAttr = cmd.Stdout, &syscall.SysProcAttr{Setpgid: true}
 	s.check(cmd.Start())
 	s.Cleanup(func() { _, _ = cmd.Process.Kill(), cmd.Wait() })
 	return &running{s, cmd, in, bufio.NewReader(out)}

@@ -63,6 +63,11 @@ func newPlan(store string, policy kernel.Value, o Options) (p *plan, err error) 
 	if p.agents, known, err = chooseAgents(o); err != nil {
 		return nil, err
 	}
+	if !o.OpenNetwork {
+		for _, a := range p.agents {
+			p.Ports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Ports, a.localPorts()))))
+		}
+	}
 	p.grantScopes()
 	p.grantTools()
 	p.grantAgents(known)
@@ -265,10 +270,16 @@ func (p *plan) guard() {
 	}
 	for _, a := range agents() {
 		for _, name := range a.settings {
-			p.keep(a.path(p.home, name), readOnly, a.name+"'s hook settings")
+			path := a.path(p.home, name)
+			delete(p.logins, resolved(path)) // it has been hidden by now, or is to stay readable
+			p.keep(path, readOnly, a.name+"'s hook settings")
 		}
 		for _, name := range a.code {
-			p.restrict(a.path(p.home, name), readOnly, a.name+" would run it later")
+			if path, why := a.path(p.home, name), a.name+" would run it later"; exists(path) {
+				p.restrict(path, readOnly, why)
+			} else {
+				p.keep(path, readOnly, why)
+			}
 		}
 	}
 	p.hide(p.store, false, "the store") // again, since hiding what is above it took this away
@@ -289,10 +300,14 @@ func (p *plan) anchored(text string, found map[string][]string) (all []string) {
 	if !ok {
 		return nil
 	}
-	dirs := append([]string{p.dir, p.workspace, p.home}, found[first]...)
+	dirs := []string{p.dir, p.workspace, p.home}
 	if pattern.Within(p.dir, p.workspace) {
 		dirs = slices.AppendSeq(dirs, between(p.workspace, p.dir))
 	}
+	if first == "Cursor" { // the editor looks for this in no project, where a stand-in would be in the way
+		dirs = nil
+	}
+	dirs = append(dirs, found[first]...)
 	rule := compile(pattern.Fold, text)
 	for _, dir := range dirs {
 		if path := filepath.Join(dir, first, tail); covers(rule, path) {
@@ -422,12 +437,12 @@ func (p *plan) lines() (all []Line) {
 			all = append(all, Line{"reachable", host, "boundary.hosts"})
 		}
 		for _, a := range p.agents {
-			for _, host := range a.modelHosts() {
+			for _, host := range slices.Concat(a.hosts, a.gateways()) {
 				all = append(all, Line{"reachable", host, a.name + "'s model"})
 			}
 		}
 		for _, port := range p.Ports {
-			all = append(all, Line{"reachable", loopback(port), "--expose-port"})
+			all = append(all, Line{"reachable", loopback(port), "--expose-port, or a model"})
 		}
 	}
 	_, withheld := p.environment()

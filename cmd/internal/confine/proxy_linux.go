@@ -37,7 +37,9 @@ type proxy struct {
 	kernel  *agentvector.Kernel
 	actor   string
 	models  pattern.Hosts
-	lookUp  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	// gateways are the models at one port of a host.
+	gateways []string
+	lookUp   func(ctx context.Context, network, host string) ([]netip.Addr, error)
 	// upstream returns the proxy that this machine itself must use for a URL, if any.
 	upstream func(*url.URL) (*url.URL, error)
 	plain    *httputil.ReverseProxy
@@ -58,9 +60,10 @@ func newProxy(b api.Backend, actor string, agents []agent) *proxy {
 		upstream: httpproxy.FromEnvironment().ProxyFunc(), recorded: map[string]bool{}, approved: map[string]bool{},
 	}
 	for _, a := range agents {
-		for _, host := range a.modelHosts() {
+		for _, host := range a.hosts {
 			p.models[host] = true
 		}
+		p.gateways = append(p.gateways, a.gateways()...)
 	}
 	p.plain = &httputil.ReverseProxy{
 		Rewrite: func(*httputil.ProxyRequest) {}, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
@@ -81,6 +84,13 @@ func newProxy(b api.Backend, actor string, agents []agent) *proxy {
 
 type addressesKey struct{}
 
+func usualPort(scheme string) string {
+	if scheme == "http" {
+		return "80"
+	}
+	return "443"
+}
+
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadGateway
 	if _, refused := errors.AsType[refusal](err); refused {
@@ -99,7 +109,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "av confine: this proxy takes CONNECT, and requests for http:// URLs", http.StatusBadRequest)
 		return
 	}
-	target := &url.URL{Scheme: scheme, Host: net.JoinHostPort(host, cmp.Or(r.URL.Port(), map[bool]string{true: "443", false: "80"}[tunnel])), Path: "/"}
+	target := &url.URL{Scheme: scheme, Host: net.JoinHostPort(host, cmp.Or(r.URL.Port(), usualPort(scheme))), Path: "/"}
 	ctx, cancel := context.WithTimeout(r.Context(), connectFor)
 	defer cancel()
 	addresses, via, err := p.route(ctx, target)
@@ -176,7 +186,7 @@ func (p *proxy) route(ctx context.Context, target *url.URL) (addresses []string,
 // lasts as long as the sandbox, since one command makes many connections.
 func (p *proxy) admit(ctx context.Context, target *url.URL, blocked pattern.Hosts) error {
 	_, barred := blocked.Match(target.Hostname())
-	if _, model := p.models.Match(target.Hostname()); model && !barred {
+	if _, model := p.models.Match(target.Hostname()); (model || slices.Contains(p.gateways, target.Host)) && !barred {
 		return nil
 	}
 	p.deciding.Lock()

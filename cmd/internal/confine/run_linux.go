@@ -9,8 +9,10 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"sync"
+	"syscall"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
@@ -58,6 +60,10 @@ func Describe(ctx context.Context, store string, o Options) (lines []Line, err e
 
 // Run runs a command under the policy of a store that api.Locate returned, and returns its exit status.
 func Run(ctx context.Context, store string, o Options) (status int, err error) {
+	// In a pipeline Ctrl-Z comes here. It would stop the store and the watch, and leave the command running.
+	suspend := make(chan os.Signal, 1)
+	signal.Notify(suspend, syscall.SIGTSTP)
+	defer signal.Stop(suspend)
 	err = withPlan(ctx, store, o, func(b api.Backend, p *plan) (err error) {
 		stop := webhook.Start(ctx, kernelOf(b), p.store)
 		status, err = p.run(ctx, b)
@@ -96,7 +102,7 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 	sandbox.lapsed.Store(p.OpenNetwork)
 	calls := http.NewServeMux()
 	api.Routes(calls, &restricted{Backend: sandbox})
-	for name, handler := range map[string]http.Handler{"av.sock": calls, "hook.sock": hooks.NewGuard(kernelOf(sandbox))} {
+	for name, handler := range map[string]http.Handler{"av.sock": calls, "hook.sock": hooks.NewGuard(p.screened(sandbox))} {
 		l, err := net.Listen("unix", filepath.Join(dir, name))
 		if err != nil {
 			return 0, err

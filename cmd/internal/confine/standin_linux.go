@@ -27,7 +27,7 @@ func neutral(path string) (string, bool) {
 	case filepath.Ext(path) == ".json":
 		return "{}\n", true
 	}
-	return "", slices.Contains([]string{".toml", ".worktree", ".npmrc"}, filepath.Ext(path)) || filepath.Base(path) == "config"
+	return "", slices.Contains([]string{".toml", ".worktree", ".npmrc", ".env"}, filepath.Ext(path)) || filepath.Base(path) == "config"
 }
 
 func isStandIn(path string, info fs.FileInfo) bool {

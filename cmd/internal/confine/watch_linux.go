@@ -62,6 +62,7 @@ func (w *watch) run(ctx context.Context) {
 		for path, was := range w.guarded {
 			if now, err := os.Lstat(path); err == nil && !os.SameFile(was, now) {
 				w.sandbox.lapsed.Store(true)
+				w.sandbox.exposed.Store(true)
 				w.warn("av: %s was replaced from outside, so the sandbox no longer guards it, and the agent counts as unconfined; start av confine again", path)
 				delete(w.guarded, path)
 			}
