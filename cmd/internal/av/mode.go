@@ -73,7 +73,7 @@ other work. Its approval waits for you until after the deadline.
 
 The budgets are shared by all agents, on top of the policy's. Past the deadline everything
 is denied, until you end the run.`,
-		Example: "  av run --for 8h --budget tokens=2M --budget calls=5000\n  av status --since 8h\n  av run --end",
+		Example: "  av run --for 8h --budget tokens=200M --budget calls=5000\n  av status --since 8h\n  av run --end",
 		Args:    cli.Args(0, 0),
 	}
 	ttl, end := addPeriodFlags(cmd, "run")
