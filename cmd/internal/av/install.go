@@ -66,6 +66,9 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 	}
 	// Settings that cannot be edited are refused before a store is made.
 	plan, err := h.Plan(install.Hook{Program: program, Store: store}, workspace, user)
+	if err == nil && fresh && policy.File == "" {
+		policy.YAML, err = h.Policy(workspace)
+	}
 	if err == nil && fresh {
 		err = agentvector.Init(store, policy)
 	}
@@ -73,8 +76,11 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 		return err
 	}
 	var open []string
+	var cramped string
 	err = a.openDir(ctx, store, func(k *agentvector.Kernel) (err error) {
-		open, err = h.Unprotected(ctx, k, program, workspace)
+		if open, err = h.Unprotected(ctx, k, program, workspace); err == nil {
+			cramped, err = h.Cramped(ctx, k, workspace)
+		}
 		return err
 	})
 	if err != nil {
@@ -86,6 +92,9 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 	}
 	if !fresh && policy.File != "" {
 		r.Notes = append(r.Notes, "The store keeps the policy that it had. To change it, run: av policy apply "+policy.File)
+	}
+	if cramped != "" {
+		r.Notes = append(r.Notes, cramped)
 	}
 	if len(open) > 0 {
 		r.Notes = append(r.Notes, "Warning: "+install.Exposed(open)+".")

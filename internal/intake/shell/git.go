@@ -82,11 +82,34 @@ func (c *call) gitStash() {
 	if scope != 0 {
 		c.readFiles(pathspecs, scope)
 	}
-	c.stashHooks(pathspecs, scope|modified)
+	c.takeHooks(pathspecs, scope|modified)
 }
 
-// stashHooks records that a stash takes away the settings that may hold the agent's own hook.
-func (c *call) stashHooks(pathspecs []string, scope gitScope) {
+// gitClean deletes untracked files, from the working directory down.
+func (c *call) gitClean() {
+	if c.marked("dry") {
+		return
+	}
+	pathspecs, scope := slices.Clone(c.operands), untracked
+	if len(pathspecs) == 0 {
+		pathspecs = []string{"."}
+	}
+	if c.has("-x", "-X") {
+		scope |= ignored
+	}
+	// With -X the patterns say what goes, and one with ! takes another back.
+	if spared := c.values("--exclude"); !c.has("-X") && !slices.ContainsFunc(spared, func(p string) bool { return strings.HasPrefix(p, "!") }) {
+		for _, pattern := range spared {
+			if name := strings.Trim(pattern, "/"); slices.ContainsFunc(hostfiles.Hooks(), func(file string) bool { return name == file || name == path.Dir(file) }) {
+				pathspecs = append(pathspecs, ":!"+name)
+			}
+		}
+	}
+	c.takeHooks(pathspecs, scope)
+}
+
+// takeHooks records that Git takes away the settings that may hold the agent's own hook.
+func (c *call) takeHooks(pathspecs []string, scope gitScope) {
 	inner, top := *c, c.repository().top
 	if c.blind() || c.repository().dir == "" {
 		return

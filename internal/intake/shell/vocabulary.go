@@ -115,6 +115,7 @@ func init() {
 		"git-restore":    (*call).gitRestore,
 		"git-rev-parse":  (*call).gitRevParse,
 		"git-rm":         (*call).gitRemove,
+		"git-clean":      (*call).gitClean,
 		"git-stash":      (*call).gitStash,
 		"git-switch":     (*call).gitSwitch,
 		"go-env":         (*call).goEnv,

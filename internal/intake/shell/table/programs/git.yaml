@@ -143,7 +143,7 @@ git:
         --pathspec-from-file: text destroy
       handler: git-restore
     reset: {does: commits, flags: {--hard --merge: destroy}}
-    clean: {does: commits destroy, flags: {-n --dry-run: dry, -e --exclude: text}}
+    clean: {does: commits destroy, flags: {-n --dry-run: dry, -e --exclude: text, -x: "", -X: ""}, handler: git-clean}
     merge cherry-pick revert:
       does: commits
       flags: {--abort: destroy, -m --message -X --strategy-option -s --strategy: text, -F --file: read}
