@@ -110,7 +110,7 @@ func (f *finder) foreign(args kernel.Value) error {
 		access := laws.Access{Op: laws.Op(found.Get("op").Text()), Path: found.Get("path").Text(), Via: found.Get("via").Texts()}
 		whole := found.Get("tree").Exists()
 		rule, _ := watch(access, whole)
-		return rule == "" || strings.HasPrefix(rule, "boundary.outside_scope") && !(whole && access.Op.Changes())
+		return rule == "" || strings.HasPrefix(rule, "boundary.outside_scope") && (!whole || !access.Op.Changes())
 	})
 	if len(f.paths) == 0 {
 		f.paths = nil
