@@ -99,6 +99,7 @@ func TestAnApprovalLetsOneRetryThrough(t *testing.T) {
 
 func TestAnApprovalIsForOneContent(t *testing.T) {
 	w := newWorld(t, "")
+	w.write(".envrc", "a")
 	edit := func(text string) obj {
 		return w.before(gemini, "replace", obj{"file_path": ".envrc", "old_string": "a", "new_string": text})
 	}
