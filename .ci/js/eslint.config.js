@@ -20,5 +20,5 @@ export default [
       ],
     },
   },
-  { files: ["cmd/internal/install/plugin/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["cmd/internal/install/plugin/*.js", "examples/http/*.mjs"], languageOptions: { globals: globals.node } },
 ];
