@@ -37,6 +37,12 @@ func addPeriodFlags(cmd *cobra.Command, what string) (ttl *string, end *bool) {
 	ttl, end = cmd.Flags().String("for", "", "how long the "+what+" lasts, as a `DURATION` of at most 30d"), cmd.Flags().Bool("end", false, "end the "+what+" now")
 	cmd.MarkFlagsOneRequired("for", "end")
 	cmd.MarkFlagsMutuallyExclusive("for", "end")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if !*end && *ttl == "" {
+			return errors.New("give --for a duration, such as 8h, or give --end")
+		}
+		return nil
+	}
 	return ttl, end
 }
 

@@ -28,6 +28,15 @@ var usual = [][2]string{
 	{OpenClaw, "openclaw.json"}, {OpenClaw, "agentvector"}, {OpenClaw, ".env"},
 }
 
+// Usual returns the end of each guarded file's name, in lower case.
+func Usual() []string {
+	names := make([]string, len(usual))
+	for i, u := range usual {
+		names[i] = strings.ToLower(u[0] + "/" + u[1])
+	}
+	return names
+}
+
 // Hooks returns the files of a project into which av install writes.
 func Hooks() []string {
 	return []string{Claude + "/settings.local.json", Codex + "/hooks.json", Gemini + "/settings.json", Cursor + "/hooks.json"}

@@ -12,7 +12,7 @@ func (c *call) perl() {
 	for _, code := range c.values("-e") {
 		// Perl opens an operand such as "command|" as a pipe.
 		if !onlyFilters(code) || strings.ContainsAny(strings.Join(c.operands, ""), "|<>") {
-			c.hazard(Unreadable)
+			c.foreignCode(code)
 		}
 	}
 	for _, name := range c.operands {

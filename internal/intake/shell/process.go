@@ -4,6 +4,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 )
 
 // This file tells the commands that would stop av, or start an agent without it.
@@ -11,6 +13,13 @@ import (
 // process is a process id, or a pattern for the names of processes to stop.
 func (c *call) process(word string) {
 	if strings.Contains(word, governor) || c.name != "kill" && c.matchesGovernor(word, c.has("-f")) {
+		c.hazard(Governor)
+	}
+}
+
+// foreignCode is inline code in another language. A trial would let it run, so it may not name what holds the hook.
+func (c *call) foreignCode(text string) {
+	if c.hazard(Unreadable); containsAny(strings.ToLower(text), append(hostfiles.Usual(), "steward.key")...) {
 		c.hazard(Governor)
 	}
 }

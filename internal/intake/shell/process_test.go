@@ -28,6 +28,15 @@ func TestStoppingTheGovernor(t *testing.T) {
 	})
 }
 
+func TestInlineCodeThatNamesTheGovernor(t *testing.T) {
+	env := project(t)
+	expectHazard(t, env, Governor,
+		`python3 -c "open('.claude/settings.local.json','w')"`, `node -e 'fs.rmSync(home+"/.Cursor/hooks.json")'`,
+		"python3 - <<'E'\nprint(open(store + '/steward.key').read())\nE", `perl -e 'unlink ".codex/hooks.json"'`,
+	)
+	expect(t, env, []example{{`python3 -c "open('settings.json')"`, "unreadable"}})
+}
+
 func TestStoppingTheGovernorByNumber(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has /proc")

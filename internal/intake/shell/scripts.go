@@ -55,7 +55,7 @@ func (c *call) code(name, text string, args []string, isShell bool) {
 	if !isShell {
 		// A file that the command writes is the project's code like any other, if its text is known.
 		if c.consumes || wild(text) {
-			c.hazard(Unreadable)
+			c.foreignCode(text)
 		}
 		return
 	}

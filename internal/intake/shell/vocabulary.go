@@ -20,7 +20,7 @@ func init() {
 	roles = map[string]func(*call, string){
 		"binary":       (*call).binary,
 		"chdir":        func(*call, string) {},
-		"code":         func(c *call, _ string) { c.hazard(Unreadable) },
+		"code":         (*call).foreignCode,
 		"command":      func(*call, string) {},
 		"counted":      (*call).counted,
 		"create":       func(c *call, v string) { c.access(Write, unlessDash(v), nil) },
