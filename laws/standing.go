@@ -94,5 +94,6 @@ func Fits(v kernel.Verdict, like kernel.Value) bool {
 }
 
 func special(c rune) bool {
-	return c < 0x80 && !('a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.ContainsRune("._-/", c))
+	inWord := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || strings.ContainsRune("._-/", c)
+	return c < 0x80 && !inWord
 }
