@@ -103,7 +103,9 @@ func TestThePageInChromium(t *testing.T) {
 	b.Until(`!$("#review").open`)
 	equal(t, "the last Event", w.last().Kind, "authority.reject")
 
+	b.Eval(`performance.clearResourceTimings()`)
 	b.Click("#sign-out")
+	b.Until(`performance.getEntriesByType("resource").some((call) => call.name.endsWith("/api/session") && call.responseStatus === 200)`)
 	b.Until(`!$("#gate").hidden && !document.body.textContent.includes(%q) && sessionStorage.length === 0`, reset)
 	b.Enter("token", w.token)
 	b.Until(`$("#gate").hidden && $("#standing li")`)

@@ -17,6 +17,9 @@
 const sessionKey = "session";
 const patience = 30_000;
 
+/** Settles once every call so far has. */
+let quiet = Promise.resolve();
+
 /** Tells of "signedout", with the reason, and of "recorded", with what the Steward did. */
 export const news = new EventTarget();
 
@@ -36,11 +39,11 @@ export function isSignedIn() {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
+ * @param {string | null} [session]
  * @returns {Promise<any>}
  */
-export async function call(method, path, body) {
-  const session = sessionStorage.getItem(sessionKey);
-  const response = await fetch(`api/${path}`, {
+export async function call(method, path, body, session = sessionStorage.getItem(sessionKey)) {
+  const sent = fetch(`api/${path}`, {
     method,
     headers: { Authorization: `Bearer ${session ?? ""}`, "Content-Type": "application/json" },
     body: JSON.stringify(body),
@@ -48,6 +51,8 @@ export async function call(method, path, body) {
   }).catch(() => {
     throw new Error(method === "POST" ? "av console does not answer, so this may not have been recorded" : "av console does not answer");
   });
+  quiet = Promise.allSettled([quiet, sent]).then(() => {});
+  const response = await sent;
   const answer = await response.json();
   if (response.ok) return answer;
   if (response.status === 401 && session !== null && session === sessionStorage.getItem(sessionKey)) {
@@ -63,7 +68,9 @@ export async function signIn(credential) {
 }
 
 export async function signOut() {
-  await call("DELETE", "session").catch(() => {}); // it is forgotten here in any case
+  const session = sessionStorage.getItem(sessionKey);
   sessionStorage.removeItem(sessionKey);
   tell("signedout", "");
+  await quiet; // or a call on its way would find the session gone, and fail
+  await call("DELETE", "session", undefined, session).catch(() => {}); // it is forgotten here in any case
 }
