@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
 // Save adds a case that Fuzz found to the file, as it now is on disk, and returns
@@ -134,10 +135,8 @@ func replace(name string, text []byte) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(text)
-	if err := errors.Join(err, temp.Chmod(info.Mode()), temp.Sync(), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), name)
+	return disk.Publish(temp, name, func() error {
+		_, err := temp.Write(text)
+		return errors.Join(err, temp.Chmod(info.Mode()))
+	})
 }

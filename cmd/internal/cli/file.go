@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cockroachdb/pebble/v2/vfs"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -24,15 +23,8 @@ func Replace(name, extension string, write func(io.Writer) error) error {
 	if err != nil {
 		return fmt.Errorf("writing in %s: %w", filepath.Dir(name), errors.Unwrap(err))
 	}
-	defer os.Remove(draft.Name())
 	w := bufio.NewWriter(draft)
-	if err := cmp.Or(write(w), w.Flush(), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), name); err != nil {
-		return err
-	}
-	return disk.SyncDir(vfs.Default, filepath.Dir(name))
+	return disk.Publish(draft, name, func() error { return cmp.Or(write(w), w.Flush()) })
 }
 
 // maxText is years of checkpoints, at one an hour.

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"syscall"
 
-	"github.com/cockroachdb/pebble/v2/vfs"
-
 	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
@@ -57,19 +55,14 @@ func writeFile(name, text string, mode fs.FileMode) error {
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", target, errors.Unwrap(err))
 	}
-	defer os.Remove(draft.Name())
 	if info, err := os.Stat(target); err == nil {
 		mode = info.Mode().Perm()
 		if owner, ok := info.Sys().(*syscall.Stat_t); ok {
 			_ = draft.Chown(int(owner.Uid), int(owner.Gid)) // only root may, and only root needs to
 		}
 	}
-	_, err = draft.WriteString(text)
-	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), target); err != nil {
-		return err
-	}
-	return disk.SyncDir(vfs.Default, dir)
+	return disk.Publish(draft, target, func() error {
+		_, err := draft.WriteString(text)
+		return cmp.Or(err, draft.Chmod(mode))
+	})
 }
