@@ -1,7 +1,6 @@
 package agentvector
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -10,8 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/modules/vigil"
 )
 
@@ -52,13 +50,9 @@ func commandLine(cmd *exec.Cmd) (string, error) {
 	if added := slices.DeleteFunc(slices.Clone(cmd.Env), idle); len(added) > 0 {
 		words = slices.Concat([]string{"env", "--"}, added, words)
 	}
-	var failure error
-	for i := range words {
-		quoted, err := syntax.Quote(words[i], syntax.LangBash)
-		words[i], failure = quoted, cmp.Or(failure, err)
-	}
+	line, err := intake.CommandLine(words)
 	if cmd.Stdin != nil {
-		words = append(words, `<<< "$STDIN"`)
+		line += ` <<< "$STDIN"`
 	}
-	return strings.Join(words, " "), failure
+	return line, err
 }

@@ -42,13 +42,11 @@ func (f *finder) grep(args kernel.Value) error {
 	if glob := args.Get("glob").Text(); glob != "" {
 		words = append(words, "--glob", glob)
 	}
-	words = append(words, "--", name)
-	for i := range words {
-		if words[i], err = syntax.Quote(words[i], syntax.LangBash); err != nil {
-			return errors.New("an argument holds a NUL byte")
-		}
+	line, err := CommandLine(append(words, "--", name))
+	if err != nil {
+		return errors.New("an argument holds a NUL byte")
 	}
-	report, err := f.analyze(strings.Join(words, " "), r)
+	report, err := f.analyze(line, r)
 	if err != nil {
 		return err
 	}
@@ -57,6 +55,17 @@ func (f *finder) grep(args kernel.Value) error {
 		return f.file(laws.Read, args)
 	}
 	return f.accesses(report)
+}
+
+// CommandLine returns the Bash command that has exactly some words.
+func CommandLine(words []string) (_ string, err error) {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i], err = syntax.Quote(word, syntax.LangBash); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(quoted, " "), nil
 }
 
 // patch finds the effects of one change to several files.

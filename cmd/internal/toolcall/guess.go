@@ -8,8 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"mvdan.cc/sh/v3/syntax"
-
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 )
 
@@ -105,11 +104,11 @@ func quote(items []any) string {
 	var words []string
 	for _, item := range items {
 		if text, isText := item.(string); isText {
-			word, _ := syntax.Quote(strings.ReplaceAll(text, "\x00", ""), syntax.LangBash) // only NUL cannot be quoted
-			words = append(words, word)
+			words = append(words, strings.ReplaceAll(text, "\x00", ""))
 		}
 	}
-	return strings.Join(words, " ")
+	line, _ := intake.CommandLine(words) // only NUL cannot be quoted
+	return line
 }
 
 // Trim drops the spaces and quotes around a path, as lenient tools do.
