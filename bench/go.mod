@@ -5,6 +5,7 @@ go 1.26.0
 replace github.com/agentvector/agentvector => ../
 
 require (
+	cel.dev/cel-go v0.33.4
 	github.com/cedar-policy/cedar-go v1.9.3
 	github.com/cockroachdb/pebble/v2 v2.1.7
 	github.com/open-policy-agent/opa v1.22.4
@@ -14,10 +15,12 @@ require (
 )
 
 require (
+	cel.dev/expr v0.25.3 // indirect
 	github.com/DataDog/zstd v1.5.7 // indirect
 	github.com/RaduBerinde/axisds v0.1.0 // indirect
 	github.com/RaduBerinde/btreemap v0.0.0-20250419174037-3d62b7205d54 // indirect
 	github.com/agnivade/levenshtein v1.2.2 // indirect
+	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
 	github.com/beorn7/perks v1.0.1 // indirect
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/cespare/xxhash/v2 v2.3.0 // indirect

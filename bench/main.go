@@ -6,6 +6,7 @@
 package main
 
 import (
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"runtime"
 	"slices"
 	"text/tabwriter"
+	"time"
 )
 
 var suites = []struct {
@@ -35,12 +37,13 @@ func main() {
 		serveNothing()
 		return
 	}
+	flag.Parse()
 	// Not the temporary folder, which may be memory, where a sync costs nothing.
 	scratch := must(filepath.Abs(must(os.MkdirTemp(".", "scratch-"))))
 	defer os.RemoveAll(scratch)
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, suite := range suites {
-		if len(os.Args) == 1 || slices.Contains(os.Args, suite.name) {
+		if flag.NArg() == 0 || slices.Contains(flag.Args(), suite.name) {
 			fmt.Println()
 			suite.run(scratch)
 			check(table.Flush())
@@ -85,4 +88,21 @@ func check(err error) {
 func must[T any](v T, err error) T {
 	check(err)
 	return v
+}
+
+var short = flag.Bool("short", false, "try the suites briefly: the figures are rough")
+
+// rounds and scaled cut a measure down for -short.
+func rounds(n int) int {
+	if *short {
+		return min(n/3|1, 21)
+	}
+	return n
+}
+
+func scaled(d time.Duration) time.Duration {
+	if *short {
+		return d / 5
+	}
+	return d
 }

@@ -3,74 +3,79 @@ package main
 import (
 	"fmt"
 	"log"
+	"slices"
 	"time"
 )
 
-// Every engine is given one policy: a file write is allowed in /ws, unless one of
-// n rules protects it. Half of the rules are directories, and half are endings.
-type rules struct{ dirs, endings []string }
+var ruleCounts = []int{10, 100, 1000, 10_000}
 
-func rulesOf(n int) (r rules) {
-	for i := range n / 2 {
-		r.dirs = append(r.dirs, fmt.Sprintf("/ws/protected%04d/", i))
-		r.endings = append(r.endings, fmt.Sprintf(".key%04d", i))
+// asker compiles the rules, and returns what asks every question once, and checks each answer.
+func (f form) asker(r rules) (ask func() (asked int)) {
+	questions, prepare := r.questions(), f.compile(r)
+	allowed := make([]func() bool, len(questions))
+	for i, q := range questions {
+		allowed[i] = prepare(q.path)
 	}
-	return r
-}
-
-// writes returns 100 paths: 70 that are allowed, and 10 for each way of being denied.
-func (r rules) writes() (paths []string, allowed []bool) {
-	for i := range 100 {
-		path := fmt.Sprintf("/ws/src/pkg%d/file%d.go", i%7, i)
-		switch rule := i * 37 % len(r.dirs); i % 10 {
-		case 0:
-			path = r.dirs[rule] + "data/file.go"
-		case 1:
-			path += r.endings[rule]
-		case 2:
-			path = "/etc" + path
+	return func() int {
+		for i, q := range questions {
+			if allowed[i]() != q.allowed {
+				log.Panicf("the form %s is wrong about %s", f.name, q.path)
+			}
 		}
-		paths, allowed = append(paths, path), append(allowed, i%10 > 2)
+		return len(questions)
 	}
-	return paths, allowed
 }
 
-// engine compiles the policy and builds its inputs, outside the timing. It
-// returns whether the write at an index is allowed.
-type engine func(r rules, paths []string) func(i int) bool
-
-// nanoseconds returns a measure of one decision, which checks every answer as it goes.
-func nanoseconds(name string, build engine, r rules) func() float64 {
-	paths, allowed := r.writes()
-	decide := build(r, paths)
+// nanoseconds returns a measure of one decision.
+func (f form) nanoseconds(r rules) func() float64 {
+	ask := f.asker(r)
+	ask() // fills the engine's caches
 	return func() float64 {
 		start, n := time.Now(), 0
-		for ; time.Since(start) < 300*time.Millisecond; n += len(paths) {
-			for i := range paths {
-				if decide(i) != allowed[i] {
-					log.Panicf("%s is wrong about %s", name, paths[i])
-				}
-			}
+		for time.Since(start) < scaled(200*time.Millisecond) {
+			n += ask()
 		}
 		return float64(time.Since(start).Nanoseconds()) / float64(n)
 	}
 }
 
-func reduce(string) {
-	sizes := []int{10, 100, 1000}
+// fastest tries each form, and returns the name and the measure of the best.
+func fastest(forms []form, r rules) (string, func() float64) {
 	var measures []func() float64
-	for _, n := range sizes {
+	for _, f := range forms {
+		measures = append(measures, f.nanoseconds(r))
+	}
+	best := 0
+	if len(forms) > 1 {
+		ns := medians(rounds(3), measures...)
+		best = slices.Index(ns, slices.Min(ns))
+	}
+	return forms[best].name, measures[best]
+}
+
+func reduce(string) {
+	var (
+		measures []func() float64
+		forms    []string
+	)
+	for _, n := range ruleCounts {
 		r := rulesOf(n)
-		measures = append(measures, nanoseconds("Reduce", vigil(false), r), nanoseconds("OPA", opa, r),
-			nanoseconds("cedar-go", cedarGo, r), nanoseconds("Reduce", vigil(true), r))
+		measures = append(measures, vigil(false).nanoseconds(r), vigil(true).nanoseconds(r))
+		for _, peer := range peers {
+			name, measure := fastest(peer.forms, r)
+			measures, forms = append(measures, measure), append(forms, name)
+		}
 	}
-	ns := medians(7, measures...)
-	row("rules\tReduce\tOPA\tcedar-go\tOPA / Reduce\tcedar-go / Reduce\twith Vigil's defaults too")
-	for i, n := range sizes {
-		ours, opa, cedar, full := ns[4*i], ns[4*i+1], ns[4*i+2], ns[4*i+3]
-		row("%d\t%.0f ns\t%.0f ns\t%.0f ns\t%s\t%s\t%.0f ns", n, ours, opa, cedar,
-			against(opa/ours, ">= 10", opa/ours >= 10), against(cedar/ours, "> 1", cedar > ours), full)
+	var ours []float64
+	row("rules\tReduce\twith Vigil's lists too\tOPA\tcedar-go\tcel-go")
+	for ns := range slices.Chunk(medians(rounds(7), measures...), 2+len(peers)) {
+		line := fmt.Sprintf("%d\t%.0f ns\t%.0f ns", ruleCounts[len(ours)], ns[0], ns[1])
+		for i, theirs := range ns[2:] {
+			line += fmt.Sprintf("\t%.0f ns, %.2fx (%s)", theirs, theirs/ns[0], forms[len(ours)*len(peers)+i])
+		}
+		row("%s", line)
+		ours = append(ours, ns[0])
 	}
-	growth := ns[4*(len(sizes)-1)] / ns[0]
-	row("Reduce at 1,000 rules / at 10: %s", against(growth, "<= 1.5", growth <= 1.5))
+	growth := slices.Max(ours) / slices.Min(ours)
+	row("Reduce, slowest size / fastest: %s", against(growth, "<= 1.5", growth <= 1.5))
 }
