@@ -77,10 +77,27 @@ var wideForms = [256]struct {
 	0xc4: {binaryType, 1, 0, 1<<8 - 1},
 }
 
+// Reading is mostly of strings and of short lists and maps, which these tables tell without a call of head:
+// the size of a string's head by its first byte, and the high bits of a short list's or map's.
+var (
+	textHeads = func() (sizes [256]uint8) {
+		for c := range 32 {
+			sizes[0xa0+c] = 1
+		}
+		sizes[0xd9], sizes[0xda], sizes[0xdb] = 2, 3, 5
+		return sizes
+	}()
+	shortHeads = [...]byte{ListType: 0x90, MapType: 0x80}
+)
+
 // span returns the size of the Value that s begins with, which must be valid.
 func span(s string) int {
 	at := 0
 	for left := 1; left > 0; left-- {
+		if c := s[at]; textHeads[c] == 1 {
+			at += 1 + int(c&0x1f)
+			continue
+		}
 		t, n, size := head(s[at:])
 		at += size
 		switch t {

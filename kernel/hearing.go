@@ -35,28 +35,30 @@ type anyDocket interface {
 }
 
 // docket holds the Claims of one type. Kept by type, they need no allocation.
-type docket[T Claim] struct {
-	claims  []T
-	modules []string
+type docket[T Claim] struct{ entries []docketEntry[T] }
+
+type docketEntry[T Claim] struct {
+	claim  T
+	module string
 }
 
-func (d *docket[T]) clear() { d.claims, d.modules = d.claims[:0], d.modules[:0] }
+func (d *docket[T]) clear() { d.entries = d.entries[:0] }
 
 // docketOf returns the docket for a type of Claim, and moves it among those in use.
 func docketOf[T Claim](c *Case) *docket[T] {
-	i := slices.IndexFunc(c.dockets, func(d anyDocket) bool {
-		_, is := d.(*docket[T])
-		return is
-	})
-	if i < 0 {
-		i, c.dockets = len(c.dockets), append(c.dockets, new(docket[T]))
+	for i, other := range c.dockets {
+		if d, is := other.(*docket[T]); is {
+			if i > c.inUse {
+				c.dockets[i], c.dockets[c.inUse] = c.dockets[c.inUse], other
+			}
+			if i >= c.inUse {
+				c.inUse++
+			}
+			return d
+		}
 	}
-	d := c.dockets[i]
-	if i >= c.inUse {
-		c.dockets[i], c.dockets[c.inUse] = c.dockets[c.inUse], d
-		c.inUse++
-	}
-	return d.(*docket[T])
+	c.dockets = append(c.dockets, new(docket[T]))
+	return docketOf[T](c)
 }
 
 // filedAs returns the docket for a type of Claim, or nil if none was filed. Most
@@ -95,7 +97,7 @@ func File[T Claim](b *Brief, claim T) {
 		return
 	}
 	d := docketOf[T]((*Case)(b))
-	d.claims, d.modules = append(d.claims, claim), append(d.modules, b.module)
+	d.entries = append(d.entries, docketEntry[T]{claim, b.module})
 }
 
 // Refuse denies the Action, whatever the Verdict's Code would decide.
@@ -122,13 +124,16 @@ func Claims[T Claim](h *Hearing) iter.Seq2[T, string] {
 		if d == nil {
 			return
 		}
-		for i, claim := range d.claims {
-			if !yield(claim, d.modules[i]) {
+		for i := range d.entries {
+			if !yield(d.entries[i].claim, d.entries[i].module) {
 				return
 			}
 		}
 	}
 }
+
+// Claimed reports whether there is any Claim of a type.
+func Claimed[T Claim](h *Hearing) bool { return filedAs[T]((*Case)(h)) != nil }
 
 // Rule gives a Verdict.
 func (h *Hearing) Rule(v Verdict) {

@@ -74,8 +74,7 @@ func (c *Case) reduce(s State, a *Action) (Transition, *Rejection) {
 		c.changes = slices.Insert(c.changes, 0, Change{Key: key})
 	}
 	changes := c.netChanges()
-	next := s.apply(changes)
-	next.rules = c.rules
+	next := s.apply(changes, c.rules)
 	if n := next.entries.size; n > s.entries.size && (!c.Kind.Safe || c.Kind.Fills) && n > c.rules.maxEntries {
 		if unresolved != nil {
 			c.verdicts = unresolved // what was told did not happen

@@ -186,7 +186,7 @@ func TestStateIsBounded(t *testing.T) {
 	for i := range filler {
 		filler[i] = Change{string([]byte{'z', byte(i >> 16), byte(i >> 8), byte(i)}), Value{"\x01"}}
 	}
-	s.entries = s.entries.with(filler)
+	s = s.apply(filler, s.rules)
 	var got []string
 	for _, step := range [][2]string{{"act", "last"}, {"act", "one more"}, {"act", "last"}, {"land", "safe"}} {
 		a := act

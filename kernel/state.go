@@ -10,12 +10,18 @@ import (
 
 // State is one ordered map from keys to Values, policy included. It is
 // immutable, and safe to share: a changed State shares the rest with the old one.
-type State struct {
+// It begins with [NewState].
+type State struct{ *contents }
+
+// contents is never changed once a State has it.
+type contents struct {
 	domains []*Domain
 	entries *tree
-	// Derived from the entries: their keys in order of expiry, and the policy compiled.
+	// Derived from the entries: their keys in order of expiry, the policy
+	// compiled, and a bit for each Rare prefix that none of them has.
 	expiry *tree
 	rules  *rules
+	vacant uint64
 }
 
 // Change puts a Value at a key, or deletes the key if the Value is absent.
@@ -26,7 +32,7 @@ type Change struct {
 
 // NewState returns the empty State of a kernel that knows these Domain Laws.
 func NewState(domains ...*Domain) State {
-	return State{domains: domains, entries: new(tree), expiry: new(tree)}
+	return State{&contents{domains: domains, entries: new(tree), expiry: new(tree), vacant: 1<<len(rarities) - 1}}
 }
 
 // Key joins the parts of a key, escaping each so that no name can pose as two.
@@ -56,19 +62,23 @@ var (
 // Apply returns the State after the changes, without judging them. It fails if
 // they hold a policy that does not compile.
 func (s State) Apply(changes []Change) (State, error) {
+	rules := s.rules
 	for _, c := range changes {
 		if c.Key == PolicyKey {
 			var fault *Fault
-			if s.rules, fault = compile(s.domains, c.Value); fault != nil {
+			if rules, fault = compile(s.domains, c.Value); fault != nil {
 				return State{}, fault
 			}
 		}
 	}
-	return s.apply(lastOfEach(slices.Clone(changes))), nil
+	return s.apply(lastOfEach(slices.Clone(changes)), rules), nil
 }
 
-// apply takes changes that are in key order, with no key twice.
-func (s State) apply(changes []Change) State {
+// apply takes changes that are in key order, with no key twice, and the policy as it is after them.
+func (s State) apply(changes []Change, rules *rules) State {
+	if len(changes) == 0 && rules == s.rules {
+		return s
+	}
 	var index []Change
 	for _, c := range changes {
 		if was, now := expiresAt(s.entries.get(c.Key)), expiresAt(c.Value); was != now {
@@ -80,8 +90,9 @@ func (s State) apply(changes []Change) State {
 			}
 		}
 	}
-	s.entries, s.expiry = s.entries.with(changes), s.expiry.with(lastOfEach(index))
-	return s
+	next := State{&contents{s.domains, s.entries.with(changes), s.expiry.with(lastOfEach(index)), rules, 0}}
+	next.vacant = next.vacantAfter(changes, s.vacant)
+	return next
 }
 
 // lastOfEach sorts changes by key, in place, and keeps the last for each.
@@ -123,7 +134,7 @@ func (s State) Get(key string) Value { return s.entries.get(key) }
 
 // Kind returns the kind of Action that the policy has by that name, or nil.
 func (s State) Kind(name string) *Kind {
-	if s.rules == nil {
+	if s.contents == nil || s.rules == nil {
 		return nil
 	}
 	return s.rules.kinds[name].Kind
@@ -152,59 +163,4 @@ func DigestState(entries iter.Seq2[string, Value]) Hash {
 		h.Write(value.Encode())
 	}
 	return Hash(h.Sum(nil))
-}
-
-// View is State at a moment: entries that have expired by then are absent,
-// swept or not.
-type View struct {
-	state  State
-	Now    int64
-	traced *Case
-}
-
-// At returns the View of s at a time.
-func (s State) At(now int64) View { return View{state: s, Now: now} }
-
-// ViewOf returns the View of some entries of a State at a time. It is for reading
-// them, and so does not compile a policy that is among them.
-func ViewOf(entries []Change, now int64) View {
-	return NewState().apply(lastOfEach(slices.Clone(entries))).At(now)
-}
-
-func (v View) live(value Value) bool {
-	at := expiresAt(value)
-	return at == 0 || v.Now < at
-}
-
-// Get returns the entry at a key.
-func (v View) Get(key string) Value {
-	v.note(key)
-	if value := v.state.Get(key); value.Exists() && v.live(value) {
-		return value
-	}
-	return Value{}
-}
-
-// Scan ranges in order over the entries whose keys have the prefix.
-func (v View) Scan(prefix string) iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) {
-		for key, value := range v.state.Scan(prefix) {
-			if v.note(key); v.live(value) && !yield(key, value) {
-				return
-			}
-		}
-	}
-}
-
-// AtLeast reports whether n or more entries have the prefix. Well short of n, that takes logarithmic time.
-func (v View) AtLeast(prefix string, n int64) bool {
-	if n > 1 && int64(v.state.count(prefix)) < n {
-		return false
-	}
-	for range v.Scan(prefix) {
-		if n--; n <= 0 {
-			break
-		}
-	}
-	return n <= 0
 }

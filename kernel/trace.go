@@ -27,8 +27,8 @@ func Traced(s State, a Action) (Transition, *Rejection, Trace) {
 }
 
 func (d *docket[T]) filed(all []Filed) []Filed {
-	for i, claim := range d.claims {
-		all = append(all, Filed{d.modules[i], claim})
+	for _, e := range d.entries {
+		all = append(all, Filed{e.module, e.claim})
 	}
 	return all
 }

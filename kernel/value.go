@@ -103,10 +103,10 @@ func (v Value) Int() int64 {
 
 // Text returns the string that v is.
 func (v Value) Text() string {
-	if t, _, size := head(v.enc); t == StringType {
-		return v.enc[size:]
+	if v.enc == "" || textHeads[v.enc[0]] == 0 {
+		return ""
 	}
-	return ""
+	return v.enc[textHeads[v.enc[0]]:]
 }
 
 // Texts returns the strings of a list.
@@ -173,6 +173,13 @@ func first(enc string, last bool) Value {
 
 // Get returns a map's entry, or the absent Value.
 func (v Value) Get(key string) Value {
+	if v.enc == "" {
+		return Value{} // apart from the search, so that this much is inlined
+	}
+	return v.search(key)
+}
+
+func (v Value) search(key string) Value {
 	n, rest := v.open(MapType)
 	for ; n > 0; n-- {
 		k, after := cutText(rest)
@@ -188,9 +195,12 @@ func (v Value) Get(key string) Value {
 
 // cutText splits a valid encoding after the string that it begins with.
 func cutText(enc string) (text, rest string) {
-	length, start := int64(enc[0]&0x1f), 1
-	if enc[0]&0xe0 != 0xa0 { // few keys are this long
-		_, length, start = head(enc)
+	length, start := int(enc[0]&0x1f), int(textHeads[enc[0]])
+	if start > 1 { // few keys are this long
+		length = 0
+		for _, c := range []byte(enc[1:start]) {
+			length = length<<8 | int(c)
+		}
 	}
 	return enc[start:][:length], enc[start:][length:]
 }
@@ -214,6 +224,9 @@ func (v Value) Encode() []byte { return []byte(v.enc) }
 
 // open returns the length and contents of a list or map.
 func (v Value) open(want Type) (int, string) {
+	if v.enc != "" && v.enc[0]&0xf0 == shortHeads[want] {
+		return int(v.enc[0] & 0x0f), v.enc[1:]
+	}
 	if t, n, size := head(v.enc); t == want {
 		return int(n), v.enc[size:]
 	}

@@ -47,6 +47,8 @@ const (
 	AllottedPrefix  = resourceName + "/allotted/"
 )
 
+var allotments = kernel.Seldom(AllotmentPrefix)
+
 // allotmentMark and a holder make an allotment's name.
 const allotmentMark = "allotment@"
 

@@ -170,13 +170,15 @@ func (a *authority) judgeRisks(h *kernel.Hearing) {
 	for risk, module := range kernel.Claims[Risk](h) {
 		judge(risk, module)
 	}
-	if set || claimed[Risk](h) {
+	if set || kernel.Claimed[Risk](h) {
 		h.Pass()
 	}
 }
 
 // haltPrefix alone is the key of the halt on everyone.
 const haltPrefix = authorityName + "/halt/"
+
+var halts = kernel.Seldom(haltPrefix)
 
 func haltKey(actor string) string { return kernel.Key(authorityName, "halt", actor) }
 
@@ -189,7 +191,7 @@ func whom(actor string) string {
 
 // judgeHalts lets no actor escape a halt through its children.
 func (a *authority) judgeHalts(h *kernel.Hearing) {
-	if !h.State.AtLeast(haltPrefix, 1) {
+	if h.State.Lacks(halts) {
 		return
 	}
 	for _, l := range append([]link{{}}, a.line(h.State, h.Action.Actor, nil)...) {

@@ -150,7 +150,7 @@ func (b *Bounds) Judge(h *kernel.Hearing) {
 	for reach, module := range kernel.Claims[Reach](h) {
 		object(h, b.reach(reach.Host), module)
 	}
-	if claimed[Access](h) || claimed[Reach](h) {
+	if kernel.Claimed[Access](h) || kernel.Claimed[Reach](h) {
 		h.Pass()
 	}
 }

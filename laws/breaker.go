@@ -16,6 +16,8 @@ var repeated = kernel.Denial("authority.repeated",
 
 const streakPrefix = ModePrefix + "streak/"
 
+var streaks = kernel.Seldom(streakPrefix)
+
 func streakKey(actor string) string { return kernel.Key(authorityName, "mode", "streak", actor) }
 
 // countFailure keeps each actor's streak of one failure, which anything that succeeds ends (SPEC 11.9).
@@ -37,7 +39,7 @@ func (a *authority) countFailure(h *kernel.Hearing) {
 }
 
 func (a *authority) judgeStreak(h *kernel.Hearing) {
-	if !a.breaker.Exists() || !h.State.AtLeast(streakPrefix, 1) {
+	if !a.breaker.Exists() || h.State.Lacks(streaks) {
 		return
 	}
 	streak := h.State.Get(streakKey(h.Action.Actor))

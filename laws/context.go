@@ -201,7 +201,7 @@ func (c *context) Judge(h *kernel.Hearing) {
 		rule, _ := c.hostRules.Match(claim.Host)
 		disclose(claim.Host, c.hosts[rule], module)
 	}
-	if claimed[Retrieve](h) || claimed[Disclose](h) {
+	if kernel.Claimed[Retrieve](h) || kernel.Claimed[Disclose](h) {
 		h.Pass()
 	}
 }

@@ -192,7 +192,7 @@ func (l *lifecycle) use(h *kernel.Hearing) {
 			h.Rule(wrongSlot.With(m.name, nearest).For(module))
 		}
 	}
-	if claimed[Use](h) {
+	if kernel.Claimed[Use](h) {
 		h.Pass()
 	}
 }

@@ -48,12 +48,13 @@ func grantKey(child string) string { return kernel.Key(delegationName, "grant", 
 // which the line is broken, if it is (SPEC 13.2).
 func (l lineage) trace(state kernel.View, name string, line []link) (_ []link, broken string) {
 	for len(line) <= maxDepth {
+		var since int64
 		terms, isRoot := l.root(name)
 		if !isRoot {
 			terms = state.Get(grantKey(name))
+			since = terms.Get("since").Int()
 		}
 		// A name that was granted anew does not adopt the children of its last grant.
-		since := terms.Get("since").Int()
 		if !terms.Exists() || len(line) > 0 && since != line[len(line)-1].terms.Get("parent_since").Int() {
 			break
 		}

@@ -26,6 +26,8 @@ const (
 	runKept = 7 * kernel.Day
 )
 
+var runs, trials = kernel.Seldom(runKey), kernel.Seldom(trialKey)
+
 // lease is the life of whatever loosens the Laws, so that none is forgotten for long.
 var lease = kernel.Duration.Sized(1, 30*kernel.Day)
 
@@ -60,6 +62,9 @@ func switchMode(h *kernel.Hearing) {
 }
 
 func judgeDeadline(h *kernel.Hearing) {
+	if h.State.Lacks(runs) {
+		return
+	}
 	if until := h.State.Get(runKey).Get("until"); until.Exists() && until.Int() <= h.Action.Time {
 		h.Rule(pastDeadline.With(until))
 	}
@@ -73,6 +78,9 @@ func openRun(state kernel.View, run kernel.Value, meter string, limit int64) (*b
 
 // judgeTrial marks an Action that is held back as one that may run all the same (SPEC 11.7).
 func (a *authority) judgeTrial(h *kernel.Hearing) {
+	if h.State.Lacks(trials) {
+		return
+	}
 	held := false
 	for v := range h.Said() {
 		if v.Decision != kernel.Allow && firm(v.Code) {

@@ -199,7 +199,7 @@ func (o *observation) Judge(h *kernel.Hearing) {
 		name := args.Get("reading").Text()
 		settle(h, remove(h, o.readings.key(name, args.Get("subject").Text()), nothingToVoid.With(name)))
 	}
-	if !claimed[Ready](h) && !claimed[Expect](h) && !claimed[Fresh](h) && !claimed[Report](h) {
+	if !kernel.Claimed[Ready](h) && !kernel.Claimed[Expect](h) && !kernel.Claimed[Fresh](h) && !kernel.Claimed[Report](h) {
 		return
 	}
 	parties := o.parties(h)

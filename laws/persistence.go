@@ -146,7 +146,7 @@ func (p persistence) Judge(h *kernel.Hearing) {
 			return f.assert(claim)
 		})
 	}
-	if p.judgeCanon(h) || claimed[Require](h) || claimed[Assert](h) {
+	if p.judgeCanon(h) || kernel.Claimed[Require](h) || kernel.Claimed[Assert](h) {
 		h.Pass()
 	}
 }

@@ -276,13 +276,15 @@ func (r *resource) eachAccount(state kernel.View, line []link, kind string, caps
 			}
 		}
 	}
-	run := state.Get(runKey)
-	for meter, limit := range run.Get("budget").Entries() {
-		if !yield(openRun(state, run, meter, limit.Int())) {
-			return
+	if !state.Lacks(runs) {
+		run := state.Get(runKey)
+		for meter, limit := range run.Get("budget").Entries() {
+			if !yield(openRun(state, run, meter, limit.Int())) {
+				return
+			}
 		}
 	}
-	if state.AtLeast(AllotmentPrefix, 1) {
+	if !state.Lacks(allotments) {
 		holder := r.answerable(rootOf(line))
 		prefix := AllotmentPrefix + kernel.Key(holder, "")
 		for key, allotment := range state.Scan(prefix) {

@@ -174,7 +174,7 @@ func (s *sovereignty) Judge(h *kernel.Hearing) {
 	for claim, module := range kernel.Claims[Withdraw](h) {
 		object(h, s.withdraw(h, claim), module)
 	}
-	if claimed[Transfer](h) || claimed[Withdraw](h) {
+	if kernel.Claimed[Transfer](h) || kernel.Claimed[Withdraw](h) {
 		h.Pass()
 	}
 }

@@ -119,7 +119,7 @@ func (spaces spatial) Judge(h *kernel.Hearing) {
 			h.Rule(bound.Else.For(module))
 		}
 	}
-	if claimed[Move](h) || claimed[Bound](h) {
+	if kernel.Claimed[Move](h) || kernel.Claimed[Bound](h) {
 		h.Pass()
 	}
 }

@@ -88,14 +88,6 @@ func filling(kind kernel.Kind) kernel.Kind {
 	return kind
 }
 
-// claimed reports whether the Action has any Claim of a type.
-func claimed[T kernel.Claim](h *kernel.Hearing) bool {
-	for range kernel.Claims[T](h) {
-		return true
-	}
-	return false
-}
-
 // settle gives a Verdict, unless it is a plain allow, and then passes.
 func settle(h *kernel.Hearing, v kernel.Verdict) {
 	object(h, v, "")

@@ -3,7 +3,6 @@ package pattern
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -68,104 +67,45 @@ func parseGlob(part string, fold Case) (glob, *kernel.Fault) {
 			}
 			g = append(g, part[i])
 		default:
-			g = append(g, fold.byte(c))
+			g = append(g, fold.table()[c])
 		}
 	}
 	return glob(g), nil
 }
 
-func (fold Case) byte(c byte) byte {
-	if fold && 'A' <= c && c <= 'Z' {
-		return c + 'a' - 'A'
-	}
-	return c
-}
-
-func wild(c byte) bool { return c >= anyOne }
-
-func (g glob) literal() bool { return !slices.ContainsFunc([]byte(g), wild) }
-
-// ends returns the literal bytes before the first wildcard, and in reverse
-// those after the last.
-func (g glob) ends() (start, end []byte) {
-	upToWildcard := func(b []byte) []byte {
-		if i := slices.IndexFunc(b, wild); i >= 0 {
-			return b[:i]
+// exact and folded say what each byte counts as.
+var exact, folded = func() (exact, folded [256]byte) {
+	for c := range exact {
+		if exact[c], folded[c] = byte(c), byte(c); 'A' <= c && c <= 'Z' {
+			folded[c] += 'a' - 'A'
 		}
-		return b
 	}
-	reversed := []byte(g)
-	slices.Reverse(reversed)
-	return upToWildcard([]byte(g)), upToWildcard(reversed)
+	return exact, folded
+}()
+
+func (fold Case) table() *[256]byte {
+	if fold {
+		return &folded
+	}
+	return &exact
 }
 
-// match backs up only to the latest *, so it costs at most len(g)×len(name).
-func (g glob) match(name string, fold Case) bool {
-	width := func(at int) int {
-		_, n := utf8.DecodeRuneInString(name[at:])
-		return n
-	}
-	at, star, resume := 0, -1, 0
-	for i := 0; i < len(name); {
-		switch {
-		case at < len(g) && g[at] == anyRun:
-			at, star, resume = at+1, at, i
-		case at < len(g) && g[at] == anyOne:
-			at, i = at+1, i+width(i)
-		case at < len(g) && g[at] == fold.byte(name[i]):
-			at, i = at+1, i+1
-		case star >= 0:
-			resume += width(resume)
-			at, i = star+1, resume
+func (g glob) literal() bool {
+	return !slices.ContainsFunc([]byte(g), func(c byte) bool { return c >= anyOne })
+}
+
+// spell returns the node to which the glob leads from another.
+func (g glob) spell(at *node) *node {
+	runs := 0
+	for _, c := range []byte(g) {
+		switch c {
+		case anyRun:
+			at, runs = at.branch(&at.run, runs > 0), runs+1
+		case anyOne:
+			at = at.branch(&at.one, false)
 		default:
-			return false
+			at = at.extend(c)
 		}
 	}
-	return at == len(g) || at == len(g)-1 && g[at] == anyRun
-}
-
-// index is a trie over bytes that files edges under a piece of literal text.
-type index struct {
-	slots    *[256]uint8 // for each byte, its child's position from 1; nil in a chain
-	only     byte        // the byte of a chain's one child
-	children []*index
-	edges    []edge
-}
-
-type edge struct {
-	glob    glob
-	to      *node
-	literal bool
-}
-
-func (x *index) has(c byte) bool { return x.child(c) != nil }
-
-func (x *index) child(c byte) *index {
-	switch {
-	case x.slots != nil && x.slots[c] != 0:
-		return x.children[x.slots[c]-1]
-	case x.only == c && len(x.children) == 1:
-		return x.children[0]
-	}
-	return nil
-}
-
-func (x *index) add(key []byte, e edge) {
-	for _, c := range key {
-		if !x.has(c) {
-			// UTF-8 leaves some bytes unused, so a position always fits.
-			switch x.children = append(x.children, new(index)); len(x.children) {
-			case 1:
-				x.only = c
-			case 2:
-				x.slots = new([256]uint8)
-				x.slots[x.only] = 1
-				fallthrough
-			default:
-				x.slots[c] = uint8(len(x.children))
-			}
-		}
-		x = x.child(c)
-	}
-	x.edges = append(x.edges, e)
+	return at
 }

@@ -1,0 +1,134 @@
+package pattern
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// none is greater than any pattern's position, so min finds the first match.
+const none = 1 << 30
+
+// node is the place reached after some bytes and wildcards of some patterns. Patterns share
+// all that they begin with, so a path meets only those that it has matched so far.
+type node struct {
+	slots    *[256]uint8 // for each byte, its child's position from 1; nil in a chain
+	children []*node
+	only     byte // the byte of a chain's one child
+	forks    bool // a pattern ends here, or goes on with a wildcard
+	// later marks the node after a component's second *, or a pattern's second **, and so on.
+	later bool
+
+	one, run, depth *node // after ?, * and **/
+	ends            int   // the first pattern that ends here
+	deeper          int   // the first pattern that goes on from here with a literal name
+}
+
+func newNode() *node { return &node{ends: none, deeper: none} }
+
+func (n *node) child(c byte) *node {
+	switch {
+	case n.slots != nil && n.slots[c] != 0:
+		return n.children[n.slots[c]-1]
+	case n.only == c && len(n.children) == 1:
+		return n.children[0]
+	}
+	return nil
+}
+
+// extend returns the node after one more byte, and makes it if need be.
+func (n *node) extend(c byte) *node {
+	if n.child(c) == nil {
+		if len(n.children) == 1 && n.slots == nil {
+			n.slots = new([256]uint8)
+			n.slots[n.only] = 1
+		}
+		// UTF-8 leaves some bytes unused, so a position always fits.
+		if n.only, n.children = c, append(n.children, newNode()); n.slots != nil {
+			n.slots[c] = uint8(len(n.children))
+		}
+	}
+	return n.child(c)
+}
+
+// branch is extend for a wildcard.
+func (n *node) branch(wildcard **node, later bool) *node {
+	if n.forks = true; *wildcard == nil {
+		*wildcard = newNode()
+		(*wildcard).slots, (*wildcard).later = new([256]uint8), later
+	}
+	return *wildcard
+}
+
+// search is one path on its way through the nodes.
+type search struct {
+	path  string
+	as    *[256]byte // what each byte counts as
+	first int
+	tried map[*node]int // up to where, for the nodes that are marked later
+}
+
+// walk follows the path from a position, and from a node that what is before it has reached.
+func (s *search) walk(n *node, at int) {
+	for path := s.path; n != nil; n, at = n.child(s.as[path[at]]), at+1 {
+		boundary := at == len(path) || path[at] == '/'
+		if n.forks {
+			if boundary {
+				if s.first = min(s.first, n.ends); n.depth != nil {
+					s.tryDepths(n.depth, at)
+				}
+			} else if n.one != nil {
+				_, width := utf8.DecodeRuneInString(path[at:])
+				s.walk(n.one, at+width)
+			}
+			if n.run != nil {
+				s.tryRuns(n.run, at)
+			}
+		}
+		if at == len(path) {
+			return
+		}
+	}
+}
+
+// tryDepths lets a ** take in each number of components in turn.
+func (s *search) tryDepths(after *node, at int) {
+	path := s.path
+	if after.later && !s.untried(after, at, len(path)) {
+		return
+	}
+	for ; at < len(path)-1; at++ {
+		if path[at] == '/' && (after.forks || after.slots[s.as[path[at+1]]] != 0) {
+			s.walk(after, at+1)
+		}
+	}
+}
+
+// tryRuns lets a * take in each length in turn, up to the end of the component.
+func (s *search) tryRuns(after *node, at int) {
+	path, as, slots := s.path, s.as, after.slots
+	if after.later {
+		if rest, _, _ := strings.Cut(path[at:], "/"); !s.untried(after, at, at+len(rest)) {
+			return
+		}
+	}
+	for ; at < len(path) && path[at] != '/'; at++ {
+		if c := path[at]; slots[as[c]] != 0 || after.one != nil && utf8.RuneStart(c) {
+			s.walk(after, at)
+		}
+	}
+	if after.forks || slots['/'] != 0 {
+		s.walk(after, at)
+	}
+}
+
+// untried notes that a later wildcard is to be tried on a stretch of the path, unless it has been.
+// The wildcards before it lead to it at rising positions, and its first try covers the rest.
+// So each passes over the path once, however many a pattern has.
+func (s *search) untried(after *node, from, upTo int) bool {
+	if s.tried == nil {
+		s.tried = map[*node]int{}
+	}
+	last, met := s.tried[after]
+	s.tried[after] = upTo
+	return !met || last < from
+}
