@@ -17,7 +17,6 @@ import (
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
-	"github.com/agentvector/agentvector/modules/agency"
 )
 
 // roundSize is about as many bytes as ProposeAll hands the ledger at once.
@@ -63,7 +62,7 @@ func (k *Kernel) ProposeAll(ctx context.Context, proposals []Proposal) iter.Seq2
 			a := &p.request.Action
 			again := a.ID != "" && slices.ContainsFunc(round, func(q *pending) bool { return q.request.Action.ID == a.ID })
 			// So must a deed that is cited, and its receipt.
-			again = again || len(round) > 0 && agency.CitesDeed(a.Kind) && a.Args.Get("did").Exists()
+			again = again || len(round) > 0 && p.cites
 			if (again || len(round) == api.MaxRequests || size >= roundSize) && !finish() {
 				return
 			}
@@ -82,6 +81,7 @@ type pending struct {
 
 	request ledger.Request
 	target  intake.Target
+	cites   bool
 	answer  ledger.Answer
 	err     error
 }
@@ -124,7 +124,7 @@ func (k *Kernel) prepareOne(ctx context.Context, p *pending) {
 		a.ID = p.request.Action.ID // one that was made up for an earlier try
 	}
 	p.request, p.target, p.err = k.requestFor(prepared), prepared.Target, nil
-	p.request.Policy, p.request.DryRun = in.Digest, p.dryRun
+	p.request.Policy, p.request.DryRun, p.cites = in.Digest, p.dryRun, in.Cites(&prepared.Action)
 }
 
 func (k *Kernel) requestFor(p intake.Prepared) ledger.Request {

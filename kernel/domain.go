@@ -12,8 +12,8 @@ type Domain struct {
 	// Usual are those of the optional Laws whose sections intake gives every policy.
 	Usual   []*Law
 	Modules []*Module
-	// Defaults is the default policy, and Floor the lists that every policy
-	// keeps. Both are YAML, which only intake reads.
+	// Defaults is what its parts' own leave of the default policy, and Floor the
+	// lists that every policy keeps. Both are YAML, which only intake reads.
 	Defaults, Floor string
 	Presets         []Preset
 	// Amendments counts the changes to a Domain Law of your own that altered a
@@ -48,7 +48,9 @@ type Part struct {
 	Name string
 	// Section is the Shape of its policy section, if it has one.
 	Section Shape
-	Kinds   []Kind
+	// Defaults is its share of the default policy, in YAML. The Domain Law's own is laid over it.
+	Defaults string
+	Kinds    []Kind
 	// Declare, if set, returns the further kinds that a policy's section declares.
 	Declare func(section Value) []Kind
 }
@@ -102,6 +104,30 @@ type Kind struct {
 	Safe bool
 	// Fills marks a safe kind that can add entries without end, so that a full State stops it.
 	Fills bool
+
+	// The rest is for those around the reducer, which reads none of it.
+
+	// Finds names what intake is to find for the Action. docs/extending.md lists the names.
+	Finds string
+	// Cites is set if the Action may rest on an earlier Event.
+	Cites *Citation
+	// Headline, if set, names the Action in a few words, where a line cannot hold its arguments.
+	Headline func(args Value) string
+	// Leads are the arguments that a line shows first. It then ends with the start of each digest.
+	Leads []string
+}
+
+// Citation has the ledger say what became of an Event that an Action names, on which no caller is believed.
+type Citation struct {
+	// Arg is the argument that has the Event's number, and Finding the key in Found that the ledger sets.
+	Arg, Finding string
+	// Of returns the finding, given the receipt that counts for the Event, or 0, and its outcome.
+	Of func(e *Event, receipt int64, outcome string) Value
+}
+
+// Stewards declares a kind of Action that only a Steward may take, and that no halt stops.
+func Stewards(name string, args ...Field) Kind {
+	return Kind{Name: name, Args: Record(args...), Role: Steward, Safe: true}
 }
 
 // Composes reports whether a policy of the Domain composes the Law with that name.
@@ -130,6 +156,17 @@ func (p *Part) kinds(policy Value) []Kind {
 		return p.Kinds
 	}
 	return slices.Concat(p.Kinds, p.Declare(policy.Get(p.Name)))
+}
+
+// DefaultTexts returns the YAML that makes up the default policy, each text to be laid over those before it.
+func (d *Domain) DefaultTexts() (texts []string) {
+	for _, law := range d.Laws {
+		texts = append(texts, law.Defaults)
+	}
+	for _, module := range d.Modules {
+		texts = append(texts, module.Defaults)
+	}
+	return append(texts, d.Defaults)
 }
 
 // PolicyShape returns the Shape of a resolved policy for the Domain.

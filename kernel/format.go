@@ -16,7 +16,7 @@ var styles = map[string]func(int64) string{
 	"level":    FormatLevel,
 	"number":   FormatNumber,
 	"duration": FormatDuration,
-	"span":     FormatSpan,
+	"span":     formatSpan,
 	"asof":     asOf,
 	"length":   FormatLength,
 	"feet":     func(mm int64) string { return FormatLevel(mm) + " m (" + tenths(mm*10, 3048) + " ft)" },
@@ -40,11 +40,11 @@ func tenths(n, by int64) string {
 	return FormatDecimal(n/by*10+(n%by*10+by/2)/by, 1, 0)
 }
 
-// FormatSpan writes milliseconds as a clock would, such as 1h05m or 12m30s, without any part of a second.
-func FormatSpan(n int64) string {
+// formatSpan writes milliseconds as a clock would, such as 1h05m or 12m30s, without any part of a second.
+func formatSpan(n int64) string {
 	switch hours, minutes, seconds := n/Hour, n%Hour/Minute, n%Minute/Second; {
 	case n < 0:
-		return "-" + FormatSpan(-n)
+		return "-" + formatSpan(-n)
 	case hours == 0:
 		return fmt.Sprintf("%dm%02ds", minutes, seconds)
 	case seconds == 0:
@@ -106,4 +106,12 @@ func FormatDuration(n int64) string {
 		}
 	}
 	return strconv.FormatInt(n, 10) + "ms"
+}
+
+// Clip cuts a text that is longer than some bytes, between characters, and marks the cut with an ellipsis.
+func Clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -24,6 +24,7 @@ type Case struct {
 	law, module string      // who has the floor
 	dockets     []anyDocket // one for each type of Claim
 	inUse       int         // how many of them, from the first, hold any
+	shared      []any       // at most one of each type
 	verdicts    []Verdict
 	changes     []Change
 	trace       *Trace
@@ -98,6 +99,19 @@ func File[T Claim](b *Brief, claim T) {
 	}
 	d := docketOf[T]((*Case)(b))
 	d.entries = append(d.entries, docketEntry[T]{claim, b.module})
+}
+
+// Shared returns what work makes of the Action, so that several modules need not each work it
+// out. It is done once for each type T, which should be the package's own, and must not be changed.
+func Shared[T any](b *Brief, work func(*Brief) T) T {
+	for _, known := range b.shared {
+		if result, ok := known.(T); ok {
+			return result
+		}
+	}
+	result := work(b)
+	b.shared = append(b.shared, result)
+	return result
 }
 
 // Refuse denies the Action, whatever the Verdict's Code would decide.

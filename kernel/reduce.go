@@ -51,7 +51,7 @@ func (c *Case) reduce(s State, a *Action) (Transition, *Rejection) {
 	for _, d := range c.dockets[:c.inUse] {
 		d.clear()
 	}
-	c.inUse = 0
+	c.inUse, c.shared = 0, c.shared[:0]
 	if cap(c.verdicts) < 2 {
 		c.verdicts = make([]Verdict, 0, 16)
 	}

@@ -22,6 +22,8 @@ type Shape struct {
 	KeyForm Form
 	// Short is the Field that a person means by a lone value in place of the map.
 	Short string
+	// At is the sibling Field that has the time of a ZoneForm.
+	At string
 	// Refers also admits a reference to a part of the Action, as [IsReference] defines it.
 	Refers bool
 	// IsRole marks a string of a policy that names a role, which a credential may then be given.
@@ -99,7 +101,7 @@ const (
 	CodeForm          // a name that is held in upper case
 	HoursForm         // a duration that may be written "1:45" or "1+45"
 	HeatForm          // "59 F", which needs its unit, held in thousandths of a degree Celsius
-	ZoneForm          // "America/Chicago" or "-05:00", held as milliseconds ahead of UTC at the time of its sibling "report"
+	ZoneForm          // "America/Chicago" or "-05:00", held as milliseconds ahead of UTC at the time that the Shape's At names
 	TableForm         // a record of headings and rows, which may be written as the lines of a table
 
 	// These are held so finely that whole feet, pounds and knots add up exactly.

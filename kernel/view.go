@@ -47,6 +47,9 @@ func (v View) Scan(prefix string) iter.Seq2[string, Value] {
 	}
 }
 
+// Count returns how many entries have the prefix, in logarithmic time. It is for entries that never expire.
+func (v View) Count(prefix string) int64 { return int64(v.state.count(prefix)) }
+
 // AtLeast reports whether n or more entries have the prefix. Well short of n, that takes logarithmic time.
 func (v View) AtLeast(prefix string, n int64) bool {
 	if n > 1 && int64(v.state.count(prefix)) < n {

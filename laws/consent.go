@@ -26,8 +26,8 @@ var (
 			kernel.Required("purpose", kernel.Name), kernel.Optional("destination", kernel.Name), ttlArg)}),
 		// Not even a full State refuses it, or the consent would stand.
 		{Name: withdrawKind, Args: kernel.Record(dataSubject, kernel.Optional("purpose", kernel.Name)), Safe: true},
-		stewards(agreeKind, destinationArg, agreementArg, ttlArg),
-		stewards(terminateKind, destinationArg, agreementArg),
+		kernel.Stewards(agreeKind, destinationArg, agreementArg, ttlArg),
+		kernel.Stewards(terminateKind, destinationArg, agreementArg),
 	}
 )
 

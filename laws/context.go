@@ -25,7 +25,7 @@ var Context = &kernel.Law{
 			kernel.Optional("destinations", kernel.MapOf(kernel.Name)),
 			kernel.Optional("hosts", kernel.Shape{Type: kernel.MapType, Item: &kernel.Name, KeyForm: kernel.HostForm}),
 		).That(kernel.Restricts),
-		Kinds: []kernel.Kind{stewards(forgetKind, kernel.Required("actor", kernel.Name))},
+		Kinds: []kernel.Kind{kernel.Stewards(forgetKind, kernel.Required("actor", kernel.Name))},
 	},
 	Compile: func(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
 		c := readContext(p.Whole)

@@ -29,6 +29,7 @@ var Delegation = &kernel.Law{
 			kernel.Required("max_ttl", kernel.Duration.That(kernel.Bounds)),
 			kernel.Required("max_grants", kernel.Count.That(kernel.Bounds)),
 		),
+		Defaults: "delegation: {max_ttl: 1d, max_grants: 1000}",
 		Kinds: []kernel.Kind{
 			{Name: grantKind, Args: grantShape},
 			{Name: narrowKind, Args: grantShape, Safe: true},

@@ -27,10 +27,11 @@ var Observation = &kernel.Law{
 			kernel.Required("skew", kernel.Duration.Sized(0, kernel.Day).That(kernel.Bounds)),
 			kernel.Required("keep", kernel.Duration),
 		).That(kernel.Restricts),
+		Defaults: "observation: {skew: 2s, keep: 7d}",
 		Kinds: []kernel.Kind{
 			filling(kernel.Kind{Name: ReportKind, Args: kernel.Record(readingArg, subjectArg,
 				kernel.Optional("value", kernel.Number), kernel.Optional("state", kernel.Name), kernel.Optional("at", kernel.Time))}),
-			stewards(voidKind, readingArg, subjectArg),
+			kernel.Stewards(voidKind, readingArg, subjectArg),
 		},
 	},
 	Compile: compileObservation,

@@ -27,9 +27,9 @@ var Persistence = &kernel.Law{
 		)).That(kernel.Restricts))).That(kernel.Restricts),
 		// Anyone else writes through a module, whose other Claims cannot then be left out.
 		Kinds: []kernel.Kind{
-			filling(stewards(setKind, classArg, keyArg, valueArg, kernel.Optional("version", kernel.Count), kernel.Optional("lock", kernel.Flag))),
-			stewards(lockKind, classArg, keyArg, kernel.Optional("version", kernel.Count)),
-			filling(stewards(supersedeKind, classArg, keyArg, valueArg, kernel.Required("version", kernel.Count), kernel.Optional("unlock", kernel.Flag), note)),
+			filling(kernel.Stewards(setKind, classArg, keyArg, valueArg, kernel.Optional("version", kernel.Count), kernel.Optional("lock", kernel.Flag))),
+			kernel.Stewards(lockKind, classArg, keyArg, kernel.Optional("version", kernel.Count)),
+			filling(kernel.Stewards(supersedeKind, classArg, keyArg, valueArg, kernel.Required("version", kernel.Count), kernel.Optional("unlock", kernel.Flag), note)),
 		},
 	},
 	Compile: compilePersistence,

@@ -28,11 +28,12 @@ var Resource = &kernel.Law{
 			kernel.Required("gated_at", percent),
 			kernel.Required("permit_ttl", kernel.Duration),
 		),
+		Defaults: "resource: {degraded_at: 80%, gated_at: 95%, permit_ttl: 1h}",
 		Kinds: []kernel.Kind{
 			{Name: SpendKind, Args: kernel.Record(kernel.Required("meter", kernel.Name), kernel.Required("amount", kernel.Amount))},
 			{Name: ReceiptKind, Args: receiptShape, Safe: true},
 			{Name: GaugeKind, Args: kernel.Record(kernel.Required("gauge", kernel.Name), kernel.Required("value", level)), Safe: true},
-			stewards(ResetKind, kernel.Required("name", kernel.Name), actorArg),
+			kernel.Stewards(ResetKind, kernel.Required("name", kernel.Name), actorArg),
 			filling(kernel.Kind{Name: UseKind, Args: kernel.Record(kernel.Required("used", kernel.MapOf(kernel.Amount)))}),
 		},
 	},
@@ -139,7 +140,7 @@ func (r *resource) check(p kernel.Policy) *kernel.Fault {
 	var names []string
 	unique := func(name string, fault *kernel.Fault) *kernel.Fault {
 		if slices.Contains(names, name) {
-			return kernel.Faultf("is already that of a budget or gauge; to tighten one from a layer above, add another with a new name").In("name")
+			return kernel.Faultf("is already that of a budget or gauge; to change a default one, say defaults: false in this section and list each that you keep; to tighten one from a layer above, add another with a new name").In("name")
 		}
 		names = append(names, name)
 		return fault

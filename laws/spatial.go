@@ -18,7 +18,7 @@ var Spatial = &kernel.Law{
 	Part: kernel.Part{
 		Name:    spatialName,
 		Section: kernel.Record(globe.spaces(), plane.spaces()).That(kernel.Restricts),
-		Kinds: []kernel.Kind{stewards(placeKind, slices.Concat(
+		Kinds: []kernel.Kind{kernel.Stewards(placeKind, slices.Concat(
 			[]kernel.Field{kernel.Required("space", kernel.Name), kernel.Required("body", kernel.Name)},
 			optional(PositionShape.Fields), optional(PointShape.Fields))...)},
 	},

@@ -77,11 +77,6 @@ func expiry(a *kernel.Action) kernel.Value {
 	return kernel.When(ttl.Exists(), a.Time+ttl.Int())
 }
 
-// stewards declares a kind of Action that only a Steward may take, and that no halt stops.
-func stewards(name string, args ...kernel.Field) kernel.Kind {
-	return kernel.Kind{Name: name, Args: kernel.Record(args...), Role: kernel.Steward, Safe: true}
-}
-
 // filling marks a safe kind that can add entries without end.
 func filling(kind kernel.Kind) kernel.Kind {
 	kind.Safe, kind.Fills = true, true

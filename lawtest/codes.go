@@ -43,7 +43,7 @@ func hasOtherFixtures(pkg *packages.Package) bool {
 // codeNames ranges over the first argument of each call that declares a code.
 func codeNames(pkg *packages.Package) iter.Seq[ast.Expr] {
 	home := reflect.TypeFor[kernel.Code]().PkgPath()
-	declarers := []string{home + ".Denial", home + ".Escalation", home + ".Notice"}
+	declarers := []string{home + ".Denial", home + ".Escalation", home + ".Notice", home + ".Result"}
 	return func(yield func(ast.Expr) bool) {
 		for _, file := range pkg.Syntax {
 			for n := range ast.Preorder(file) {

@@ -109,7 +109,7 @@ func (f *finder) foreign(args kernel.Value) error {
 		for _, c := range report.Commands {
 			for _, h := range c.Hazards {
 				if h.Kind == shell.Governor {
-					governs = append(governs, clip(f.cleanCode(h.Detail)))
+					governs = append(governs, kernel.Clip(f.cleanCode(h.Detail), longestWord))
 				}
 			}
 		}

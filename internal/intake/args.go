@@ -76,7 +76,7 @@ func (r argReader) entries(entries map[string]any, shape *kernel.Shape) (kernel.
 		if err := r.meters.Check(meter); err != nil && shape.KeyForm == kernel.MeterForm {
 			return kernel.Value{}, kernel.Faultf("%v", err)
 		}
-		v, fault := r.read(offsetAt(entries[key], item, entries["report"]), item, meter)
+		v, fault := r.read(offsetAt(entries[key], item, entries[item.At]), item, meter)
 		if fault != nil {
 			return kernel.Value{}, fault.In(key)
 		}

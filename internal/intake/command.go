@@ -46,7 +46,7 @@ func (f *finder) program(c shell.Command) kernel.Value {
 		words = append(words, f.word(word, i == 0))
 	}
 	for _, h := range c.Hazards {
-		hazards = append(hazards, kernel.Map("kind", string(h.Kind), "detail", clip(f.cleanCode(h.Detail))))
+		hazards = append(hazards, kernel.Map("kind", string(h.Kind), "detail", kernel.Clip(f.cleanCode(h.Detail), longestWord)))
 	}
 	var runs []string
 	for _, name := range c.Runs {
@@ -73,14 +73,7 @@ func (f *finder) word(w shell.Word, program bool) kernel.Value {
 		return kernel.Of(true)
 	}
 	text, _ := redact.Text(w.Text)
-	return kernel.Of(clip(text))
-}
-
-func clip(text string) string {
-	if len(text) <= longestWord {
-		return text
-	}
-	return strings.ToValidUTF8(text[:longestWord], "") + "…"
+	return kernel.Of(kernel.Clip(text, longestWord))
 }
 
 // digestScripts covers the files that a command runs, so that an approval does

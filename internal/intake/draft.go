@@ -3,7 +3,6 @@ package intake
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"sync"
 	"unicode/utf8"
 
@@ -27,8 +26,7 @@ func proseRulesOf(policy kernel.Value) func() proseRules {
 
 // draft finds all that will be known of a passage, since its prose is not kept (HN6).
 func (f *finder) draft() error {
-	// Reading the arguments has shown it to be bytes or a string of some type.
-	text := reflect.ValueOf(f.given["prose"]).Convert(reflect.TypeFor[string]()).String()
+	text := f.content("prose")
 	if len(text) > MaxText {
 		return fmt.Errorf("args.prose is longer than %d KiB; split it into passages", MaxText>>10)
 	} else if !utf8.ValidString(text) {

@@ -14,10 +14,6 @@ import (
 	"github.com/agentvector/agentvector/internal/intake/weather"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
-	"github.com/agentvector/agentvector/modules/agency"
-	"github.com/agentvector/agentvector/modules/chronicle"
-	"github.com/agentvector/agentvector/modules/dispatch"
-	"github.com/agentvector/agentvector/modules/vigil"
 )
 
 // finder builds one Action's findings, in the form that docs/vigil.md gives.
@@ -35,58 +31,59 @@ type finder struct {
 	visited      int   // entries that searches have looked at
 }
 
-func (f *finder) find(kind string, args kernel.Value) (kernel.Value, error) {
-	var err error
-	// A policy may name a tool of its own as Vigil names one.
-	switch declared, isTool := f.tools[kind]; {
-	case isTool:
-		err = f.tool(declared, args)
-	case kind == dispatch.ReleaseKind:
-		// From the redacted text, since the findings quote it.
-		for key, list := range weather.Find(f.out.Action.Args).Entries() {
-			f.extra = append(f.extra, key, list)
-		}
-	case kind == chronicle.DraftKind:
-		err = f.draft()
-	case kind == agency.ActKind:
-		err = f.outgoing()
-	case kind == agency.MemoryWriteKind:
-		err = f.remember()
-	case kind == vigil.ExecKind:
-		err = f.command(args)
-	case kind == vigil.ReadKind:
-		err = f.file(laws.Read, args)
-	case kind == vigil.WriteKind:
-		err = f.file(laws.Write, args)
-	case kind == vigil.DeleteKind:
-		err = f.file(laws.Delete, args)
-	case kind == vigil.ListKind:
-		err = f.file(laws.List, args)
-	case kind == vigil.SearchKind:
-		err = f.grep(args)
-	case kind == vigil.PatchKind:
-		err = f.patch(args)
-	case kind == vigil.ConnectKind:
-		err = f.connect(args)
-	case kind == vigil.ToolKind:
-		err = f.foreign(args)
-	case kind == vigil.FetchKind, kind == vigil.NavigateKind, kind == vigil.SubmitKind, kind == vigil.DownloadKind:
-		err = f.url(kind, args)
-	}
-	if err != nil {
-		return kernel.Value{}, fmt.Errorf("%s: %w", kind, err)
+func (f *finder) find(kind *kernel.Kind, args kernel.Value) (kernel.Value, error) {
+	if err := f.look(kind, args); err != nil {
+		return kernel.Value{}, fmt.Errorf("%s: %w", kind.Name, err)
 	}
 	if f.visited > 0 {
 		f.extra = append(f.extra, "rules", f.Digest[:16])
 	}
-	if f.disk.Blind() && (f.paths != nil || kind == vigil.ExecKind && f.tools[kind] == nil) {
+	if f.disk.Blind() && (f.paths != nil || kind.Finds == "command") {
 		f.extra = append(f.extra, "resolved", "lexical")
 	}
 	found := kernel.Map(append(f.extra, "paths", kernel.When(f.paths != nil, f.paths), "hosts", kernel.When(f.hosts != nil, f.hosts))...)
 	if found.Size() > maxFound {
-		return kernel.Value{}, fmt.Errorf("%s: its effects take more than %d MiB to record; split it up", kind, maxFound>>20)
+		return kernel.Value{}, fmt.Errorf("%s: its effects take more than %d MiB to record; split it up", kind.Name, maxFound>>20)
 	}
 	return found, nil
+}
+
+// look finds what a Kind asks for. docs/extending.md lists these, with the arguments that each reads.
+func (f *finder) look(kind *kernel.Kind, args kernel.Value) error {
+	if declared, isTool := f.tools[kind.Name]; isTool {
+		return f.tool(declared, args)
+	}
+	switch kind.Finds {
+	case "":
+		return nil
+	case "command":
+		return f.command(args)
+	case "read", "write", "delete", "list":
+		return f.file(laws.Op(kind.Finds), args)
+	case "search":
+		return f.grep(args)
+	case "patch":
+		return f.patch(args)
+	case "request", "submission", "download":
+		return f.url(kind.Finds, args)
+	case "address":
+		return f.connect(args)
+	case "tool":
+		return f.foreign(args)
+	case "outgoing":
+		return f.outgoing()
+	case "memory":
+		return f.remember()
+	case "prose":
+		return f.draft()
+	case "weather":
+		// From the redacted text, since the findings quote it.
+		for key, list := range weather.Find(f.out.Action.Args).Entries() {
+			f.extra = append(f.extra, key, list)
+		}
+		return nil
+	}
+	return fmt.Errorf("its module asks intake to find %q, which it cannot; report that to the module's author", kind.Finds)
 }
 
 // resolver returns the Resolver for the Action's cwd, which defaults to the workspace.
@@ -186,7 +183,7 @@ func (f *finder) addHost(host string, send bool) {
 }
 
 // url finds the effects of a request.
-func (f *finder) url(kind string, args kernel.Value) error {
+func (f *finder) url(sort string, args kernel.Value) error {
 	u, host, err := hosts.Parse(strings.TrimSpace(args.Get("url").Text()))
 	if err != nil {
 		return err
@@ -196,7 +193,7 @@ func (f *finder) url(kind string, args kernel.Value) error {
 	}
 	f.extra = append(f.extra, "scheme", redact.Tokens(u.Scheme))
 	if host != "" {
-		send := kind == vigil.SubmitKind || args.Get("body").Exists() || strings.HasPrefix(u.Scheme, "ws")
+		send := sort == "submission" || args.Get("body").Exists() || strings.HasPrefix(u.Scheme, "ws")
 		switch strings.ToUpper(args.Get("method").Text()) {
 		case "", "GET", "HEAD", "OPTIONS":
 		default:
@@ -204,7 +201,7 @@ func (f *finder) url(kind string, args kernel.Value) error {
 		}
 		f.addHost(host, send)
 	}
-	if kind != vigil.DownloadKind {
+	if sort != "download" {
 		return nil
 	}
 	names := []string{redact.Tokens(path.Base(u.Path))}

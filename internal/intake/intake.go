@@ -103,6 +103,12 @@ func New(policy kernel.Value) (*Intake, error) {
 	return in, nil
 }
 
+// Cites reports whether an Action names an earlier Event, which the ledger will look up.
+func (in *Intake) Cites(a *kernel.Action) bool {
+	citation := in.kinds[a.Kind].Cites
+	return citation != nil && a.Args.Get(citation.Arg).Exists()
+}
+
 // Prepare checks a Proposal, looks at what it would touch, and redacts it.
 func (in *Intake) Prepare(ctx context.Context, p Proposal) (Prepared, error) {
 	return in.PrepareOn(ctx, p, paths.Local)
@@ -171,7 +177,7 @@ func (in *Intake) prepare(ctx context.Context, p Proposal, disk paths.Disk) (Pre
 	out.Fingerprint = fingerprint(p, args)
 	f := finder{Intake: in, ctx: ctx, disk: disk, given: p.Args, out: &out}
 	out.Action.Args = f.redactArgs(args, &kind.Args, in.tools[p.Kind] != nil)
-	if out.Action.Found, err = f.find(p.Kind, args); err != nil {
+	if out.Action.Found, err = f.find(&kind, args); err != nil {
 		return Prepared{}, errors.New(f.hide(err.Error()))
 	}
 	// A search that was cut short has found only part of the truth.

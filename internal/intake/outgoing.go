@@ -9,9 +9,13 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// content returns an argument that is kept as a digest. Reading the arguments has shown it to be bytes or a string of some type.
+// content returns an argument that is kept as a digest, which may be bytes or a string of some type.
 func (f *finder) content(name string) string {
-	return reflect.ValueOf(f.given[name]).Convert(reflect.TypeFor[string]()).String()
+	given, text := reflect.ValueOf(f.given[name]), reflect.TypeFor[string]()
+	if !given.IsValid() || !given.CanConvert(text) {
+		return ""
+	}
+	return given.Convert(text).String()
 }
 
 // scan counts the secrets in such an argument. If there are any its digest goes, since that has no key, and would let a weak one be guessed.

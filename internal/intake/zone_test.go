@@ -9,7 +9,7 @@ import (
 func TestAZoneIsItsOffsetAtTheTimeBesideIt(t *testing.T) {
 	kind := &kernel.Kind{Name: "k", Args: kernel.Record(
 		kernel.Required("report", kernel.Time),
-		kernel.Required("zone", kernel.Shape{Type: kernel.IntType, Form: kernel.ZoneForm, Min: -kernel.Day}),
+		kernel.Required("zone", kernel.Shape{Type: kernel.IntType, Form: kernel.ZoneForm, At: "report", Min: -kernel.Day}),
 	)}
 	for _, c := range []struct {
 		report, zone Typed

@@ -3,20 +3,23 @@ package ledger
 import (
 	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/modules/agency"
 )
 
 // findDeed gives an Action what the log knows of the deed that it cites. A caller
 // is not believed on that: it is the very claim that is being checked (AM12).
 func (l *Ledger) findDeed(a *kernel.Action) error {
-	deed, err := l.deed(a.Args.Get("did").Int())
-	if deed != a.Found.Get(agency.DeedFinding) {
-		a.Found = a.Found.With(agency.DeedFinding, deed)
+	kind := l.State().Kind(a.Kind)
+	if kind == nil || kind.Cites == nil {
+		return nil
+	}
+	deed, err := l.deed(kind.Cites, a.Args.Get(kind.Cites.Arg).Int())
+	if deed != a.Found.Get(kind.Cites.Finding) {
+		a.Found = a.Found.With(kind.Cites.Finding, deed)
 	}
 	return err
 }
 
-func (l *Ledger) deed(seq int64) (kernel.Value, error) {
+func (l *Ledger) deed(citation *kernel.Citation, seq int64) (kernel.Value, error) {
 	head := l.Head().Seq
 	if seq < 1 || seq > head {
 		return kernel.Value{}, nil
@@ -43,5 +46,5 @@ func (l *Ledger) deed(seq int64) (kernel.Value, error) {
 			outcome.Add(e)
 		}
 	}
-	return agency.DeedOf(&permit.event, outcome.Receipt, outcome.String()), nil
+	return citation.Of(&permit.event, outcome.Receipt, outcome.String()), nil
 }

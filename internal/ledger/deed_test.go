@@ -7,20 +7,26 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/modules/agency"
 )
 
+type silent struct{}
+
+func (silent) Translate(*kernel.Brief) {}
+
 func TestACallerIsNotBelievedOnWhatItDid(t *testing.T) {
-	l := must(Create(dir, policy(10), on(vfs.NewMem())))(t)
+	kindOf := func(e *kernel.Event, _ int64, _ string) kernel.Value { return kernel.Of(e.Action.Kind) }
+	citing, opts := *bare, on(vfs.NewMem())
+	citing.Modules = []*kernel.Module{{
+		Part:    kernel.Part{Name: "boast", Kinds: []kernel.Kind{{Name: "boast", Cites: &kernel.Citation{Arg: "did", Finding: "deed", Of: kindOf}}}},
+		Compile: func(kernel.Policy) (kernel.Translator, *kernel.Fault) { return silent{}, nil },
+	}}
+	opts.Domains = []*kernel.Domain{&citing}
+	l := must(Create(dir, policy(10), opts))(t)
 	defer l.Close()
 	permit := must(submit(l)(t.Context(), spend("", 1)))(t).Event.Action.Seq
-	for did, want := range map[int64]kernel.Value{
-		permit: kernel.Map("agent", "a", "allowed", true, "kind", "resource.spend", "permit", permit),
-		99:     {},
-	} {
-		forged := kernel.Map(agency.DeedFinding, kernel.Map("agent", "a", "allowed", true, "outcome", "ok", "permit", did))
-		claim := Request{Action: kernel.Action{Actor: "a", Kind: agency.MemoryClaimKind, Args: kernel.Map("did", did), Found: forged}}
-		if diff := cmp.Diff(want, must(submit(l)(t.Context(), claim))(t).Event.Action.Found.Get(agency.DeedFinding)); diff != "" {
+	for did, want := range map[int64]kernel.Value{permit: kernel.Of("resource.spend"), 99: {}} {
+		claim := Request{Action: kernel.Action{Actor: "a", Kind: "boast", Args: kernel.Map("did", did), Found: kernel.Map("deed", "forged")}}
+		if diff := cmp.Diff(want, must(submit(l)(t.Context(), claim))(t).Event.Action.Found.Get("deed")); diff != "" {
 			t.Error(did, diff)
 		}
 	}

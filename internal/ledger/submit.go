@@ -12,7 +12,6 @@ import (
 	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
-	"github.com/agentvector/agentvector/modules/agency"
 )
 
 // Request is an Action after intake, which the ledger has yet to stamp.
@@ -124,9 +123,7 @@ func (d *lead) admit(req *Request, e *entry) error {
 	case kernel.EraseKind:
 		err = d.admitErasure(a)
 	default:
-		if agency.CitesDeed(a.Kind) {
-			err = d.findDeed(a)
-		}
+		err = d.findDeed(a)
 	}
 	if err != nil {
 		return err

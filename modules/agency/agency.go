@@ -18,12 +18,12 @@ const Human = "human"
 const ActKind = "agency.act"
 
 // Each module adds the arguments that it reads (AG2).
-var actKind = deed(ActKind, slices.Concat([]kernel.Field{kernel.Required("tool", kernel.Name)},
-	registryActFields, accessActFields, workActFields, continuityActFields)...)
+var actKind = kernel.Kind{Name: ActKind, Finds: "outgoing", Leads: []string{"tool", "workload"}, Args: deedArgs(slices.Concat(
+	[]kernel.Field{kernel.Required("tool", kernel.Name)}, registryActFields, accessActFields, workActFields, continuityActFields)...)}
 
-// deed declares a kind that an agent takes in the course of its work, and so may have taken offline.
-func deed(name string, args ...kernel.Field) kernel.Kind {
-	return kernel.Kind{Name: name, Args: kernel.Record(slices.Concat(args, continuityDeedFields)...)}
+// deedArgs are those of a kind that an agent takes in the course of its work, and so may have taken offline.
+func deedArgs(args ...kernel.Field) kernel.Shape {
+	return kernel.Record(slices.Concat(args, continuityDeedFields)...)
 }
 
 // organisation is what every module needs of the policy.

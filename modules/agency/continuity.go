@@ -72,7 +72,7 @@ var Continuity = &kernel.Module{
 			{Name: BotletRetireKind, Safe: true, Args: kernel.Record(botletArg)},
 			{Name: BotletOutcomeKind, Safe: true, Args: kernel.Record(botletArg, kernel.Required("run", runNumber),
 				kernel.Required("result", kernel.OneOf("ok", "failed")), kernel.Optional("took", kernel.Duration.Sized(0, kernel.MaxTime)))},
-			deed(TakeoverKind, botletArg, kernel.Required("run", runNumber), kernel.Required("note", kernel.Text)),
+			{Name: TakeoverKind, Args: deedArgs(botletArg, kernel.Required("run", runNumber), kernel.Required("note", kernel.Text))},
 		},
 	},
 	Compile: compileContinuity,

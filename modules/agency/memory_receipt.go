@@ -8,6 +8,8 @@ import (
 // DeedFinding is the finding in which the ledger, and no caller, says what became of the Event that did names (AM12).
 const DeedFinding = "deed"
 
+var citation = &kernel.Citation{Arg: "did", Finding: DeedFinding, Of: deedOf}
+
 var (
 	noReceipt = kernel.Denial("memory.no_receipt",
 		"the log does not show that this was done: {cause:phrase}")
@@ -20,13 +22,7 @@ var (
 	deedOther      = kernel.Phrase("memory.other_deed", "that Event is of another kind or tool, or came before the version that it is to prove")
 )
 
-// CitesDeed reports whether a kind takes the argument did.
-func CitesDeed(kind string) bool {
-	return kind == MemoryClaimKind || kind == MemoryWriteKind || kind == memoryVerifyKind || kind == memoryDeprecateKind || kind == memoryResolveKind
-}
-
-// DeedOf returns the finding about an Event, given the receipt that counts for it, or 0 (AM12).
-func DeedOf(e *kernel.Event, receipt int64, outcome string) kernel.Value {
+func deedOf(e *kernel.Event, receipt int64, outcome string) kernel.Value {
 	a, agent := &e.Action, e.Action.Actor
 	for _, link := range laws.PermitOf(e).Get("line").Items() {
 		agent = link.List()[0].Text()
@@ -38,7 +34,7 @@ func DeedOf(e *kernel.Event, receipt int64, outcome string) kernel.Value {
 // checkReceipt is AM7. The demand may be nil.
 func checkReceipt(b *kernel.Brief, who caller, demand func(deed kernel.Value) bool) {
 	var cause string
-	switch deed, did := b.Action.Found.Get(DeedFinding), b.Action.Args.Get("did"); {
+	switch deed, did := b.Action.Found.Get(DeedFinding), b.Action.Args.Get(citation.Arg); {
 	case !did.Exists() || deed.Get("permit") != did:
 		cause = deedUncited
 	case deed.Get("agent").Text() != who.name:

@@ -34,10 +34,15 @@ var (
 	workInputArg     = kernel.Optional("input", kernel.Digest)
 	workNoteArg      = kernel.Optional("note", kernel.Text)
 
+	workLeads     = []string{"workload"}
 	workActFields = []kernel.Field{
 		kernel.Optional("workload", kernel.Name), kernel.Optional("lease", workLeaseArg.Shape), kernel.Optional("result", kernel.Digest),
 	}
 )
+
+func workDeed(name string, args ...kernel.Field) kernel.Kind {
+	return kernel.Kind{Name: name, Leads: workLeads, Args: deedArgs(args...)}
+}
 
 // Work holds agents to the contracts of their workloads (docs/agency/work.md).
 var Work = &kernel.Module{
@@ -54,23 +59,23 @@ var Work = &kernel.Module{
 			kernel.Optional("tools", kernel.MapOf(kernel.OneOf("lease", "effect")).That(kernel.Restricts)),
 		),
 		Kinds: []kernel.Kind{
-			deed(workOpenKind, workloadArg, kernel.Required("goal", kernel.Text), kernel.Required("workers", kernel.ListOf(kernel.Name).Sized(1, 16)),
+			workDeed(workOpenKind, workloadArg, kernel.Required("goal", kernel.Text), kernel.Required("workers", kernel.ListOf(kernel.Name).Sized(1, 16)),
 				kernel.Required("verifier", kernel.Name), kernel.Required("consumer", kernel.Name), workEvaluatorArg, workSourceArg, workRuntimeArg,
 				kernel.Optional("deadline", kernel.Time), kernel.Optional("lease_ttl", kernel.Duration),
 				kernel.Optional("retries", kernel.Count), kernel.Optional("effects", kernel.Count),
 				kernel.Optional("parent", kernel.Name), kernel.Optional("supersedes", kernel.Name),
 				kernel.Optional("brief", kernel.MapOf(kernel.Text).Sized(0, 16))),
-			deed(workClaimKind, workloadArg),
-			{Name: workHeartbeatKind, Args: kernel.Record(workloadArg, workLeaseArg)},
-			deed(workCheckpointKind, workloadArg, workLeaseArg, kernel.Required("state", kernel.Digest)),
-			{Name: workReleaseKind, Args: kernel.Record(workloadArg, workLeaseArg, workNoteArg), Safe: true},
-			deed(workResultKind, workloadArg, workLeaseArg, workResultArg, workSourceArg, workRuntimeArg, workInputArg),
-			deed(workVerifyKind, workloadArg, workResultArg, workEvaluatorArg, kernel.Required("finding", kernel.OneOf("pass", "fail", "unknown")),
+			workDeed(workClaimKind, workloadArg),
+			{Name: workHeartbeatKind, Leads: workLeads, Args: kernel.Record(workloadArg, workLeaseArg)},
+			workDeed(workCheckpointKind, workloadArg, workLeaseArg, kernel.Required("state", kernel.Digest)),
+			{Name: workReleaseKind, Leads: workLeads, Args: kernel.Record(workloadArg, workLeaseArg, workNoteArg), Safe: true},
+			workDeed(workResultKind, workloadArg, workLeaseArg, workResultArg, workSourceArg, workRuntimeArg, workInputArg),
+			workDeed(workVerifyKind, workloadArg, workResultArg, workEvaluatorArg, kernel.Required("finding", kernel.OneOf("pass", "fail", "unknown")),
 				workSourceArg, workRuntimeArg, workInputArg),
-			deed(workAckKind, workloadArg, workResultArg, kernel.Required("answer", kernel.OneOf("accept", "reject", "hold"))),
-			deed(workRetryKind, workloadArg, kernel.Required("note", kernel.Text)),
-			deed(workCloseKind, workloadArg),
-			{Name: workKillKind, Args: kernel.Record(workloadArg, workNoteArg), Safe: true},
+			workDeed(workAckKind, workloadArg, workResultArg, kernel.Required("answer", kernel.OneOf("accept", "reject", "hold"))),
+			workDeed(workRetryKind, workloadArg, kernel.Required("note", kernel.Text)),
+			workDeed(workCloseKind, workloadArg),
+			{Name: workKillKind, Leads: workLeads, Args: kernel.Record(workloadArg, workNoteArg), Safe: true},
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {

@@ -65,7 +65,7 @@ var Module = &kernel.Module{
 			kernel.Required("max_encounter", kernel.Shape{Type: kernel.IntType, Form: kernel.PercentForm, Min: 1, Max: 100_000, Sense: kernel.Bounds}),
 		),
 		Kinds: []kernel.Kind{
-			{Name: LoadKind, Args: fileShape},
+			{Name: LoadKind, Args: fileShape, Headline: func(file kernel.Value) string { return file.Get("name").String() }},
 			{Name: EnterKind, Args: kernel.Record(kernel.Required("scene", title))},
 			{Name: BeginKind, Args: kernel.Record(kernel.Required("adventure", title))},
 		},

@@ -31,7 +31,7 @@ var Narrative = &kernel.Module{
 			kernel.Required("rating", rating.That(kernel.Bounds)),
 			kernel.Optional("banned", kernel.ListOf(title).Sized(0, 1000).That(kernel.Restricts)),
 		),
-		Kinds: []kernel.Kind{{Name: DraftKind, Args: kernel.Record(
+		Kinds: []kernel.Kind{{Name: DraftKind, Finds: "prose", Args: kernel.Record(
 			nameArg, kernel.Required("prose", kernel.Content), kernel.Required("rating", rating),
 			kernel.Optional("tells", kernel.ListOf(title).Sized(1, 64)), kernel.Optional("who", cast),
 			kernel.Optional("facts", kernel.ListOf(kernel.Record(factArgs...)).Sized(1, 64)), kernel.Optional("as_of", kernel.Count.Sized(1, 0)),

@@ -53,7 +53,7 @@ var Base = &kernel.Module{
 			kernel.Optional("aircraft", codeMap(aircraftShape).That(kernel.Grants)),
 			kernel.Optional("airports", codeMap(airportShape).That(kernel.Grants)),
 		),
-		Kinds: []kernel.Kind{{Name: ReleaseKind, Args: releaseShape}},
+		Kinds: []kernel.Kind{{Name: ReleaseKind, Args: releaseShape, Finds: "weather", Headline: Headline}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		o := readOperator(p)

@@ -30,6 +30,10 @@ var historyShape = kernel.Record(
 	)).Sized(0, MaxHistoryRows)),
 )
 
+func historyHeadline(args kernel.Value) string {
+	return args.Get("pilot").Text() + ", duty periods: " + strconv.Itoa(args.Get("duties").Len())
+}
+
 var badHistory = kernel.Denial("dispatch.bad_history",
 	"the duty of {pilot} from {report:time} must be over, with its times in order, flight time that fits them, segments only if it has flight time, and no overlap with another row (14 CFR 121.683, 135.63); correct it")
 

@@ -11,7 +11,7 @@ import (
 const crewName = "crewduty"
 
 var (
-	utcOffset = kernel.Shape{Type: kernel.IntType, Form: kernel.ZoneForm, Min: -14 * kernel.Hour, Max: 14 * kernel.Hour}
+	utcOffset = kernel.Shape{Type: kernel.IntType, Form: kernel.ZoneForm, At: "report", Min: -14 * kernel.Hour, Max: 14 * kernel.Hour}
 
 	crewReleaseFields = []kernel.Field{
 		kernel.Required("crew", kernel.ListOf(kernel.Record(
@@ -39,7 +39,7 @@ var CrewDuty = &kernel.Module{
 			kernel.Required("max_entries", kernel.Count.Sized(1, 5000).That(kernel.Bounds)),
 			kernel.Optional("pilots", kernel.MapOf(pilotShape).That(kernel.Grants)),
 		),
-		Kinds: []kernel.Kind{{Name: HistoryKind, Args: historyShape, Role: CrewScheduler}},
+		Kinds: []kernel.Kind{{Name: HistoryKind, Args: historyShape, Role: CrewScheduler, Headline: historyHeadline}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		m := crewDuty{

@@ -22,12 +22,16 @@ const WaiverPrefix = Name + "/" + authorityName + "/waiver/"
 var (
 	waiverArgs  = kernel.Record(kernel.Required("release", releaseShape), kernel.Required("check", kernel.Name), reasonArg)
 	ladderKinds = []kernel.Kind{
-		{Name: RequestKind, Args: waiverArgs, Role: Dispatcher},
-		{Name: EndorseKind, Args: waiverArgs, Role: ChiefPilot},
-		{Name: AcceptKind, Args: waiverArgs, Role: Pilot},
-		{Name: DeclineKind, Args: waiverArgs, Safe: true},
+		{Name: RequestKind, Args: waiverArgs, Headline: waiverHeadline, Role: Dispatcher},
+		{Name: EndorseKind, Args: waiverArgs, Headline: waiverHeadline, Role: ChiefPilot},
+		{Name: AcceptKind, Args: waiverArgs, Headline: waiverHeadline, Role: Pilot},
+		{Name: DeclineKind, Args: waiverArgs, Headline: waiverHeadline, Safe: true},
 	}
 )
+
+func waiverHeadline(args kernel.Value) string {
+	return args.Get("release").Get("release").Text() + ", " + args.Get("check").Text() + ": " + args.Get("reason").String()
+}
 
 var ladder = kernel.Machine{
 	Field: "stage", Start: "unasked",

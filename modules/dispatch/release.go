@@ -75,3 +75,9 @@ func (r *release) stops() []stop {
 
 // digestOf identifies all of a release that is material, which is all but its remarks.
 func digestOf(release kernel.Value) string { return release.With("remarks", kernel.Value{}).Digest() }
+
+// Headline names a release in a few words. Cut to a line, its arguments would show little but its alternates.
+func Headline(release kernel.Value) string {
+	return release.Get("release").Text() + ", " + release.Get("aircraft").Text() + " from " +
+		release.Get("departure").Get("airport").Text() + " to " + release.Get("destination").Get("airport").Text()
+}

@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -113,18 +112,4 @@ func (w Worksheet) Unbalanced(point string) bool {
 	return slices.ContainsFunc(w.Verdicts, func(v kernel.Verdict) bool {
 		return v.Code == outsideEnvelope.Name && v.Params.Get("what").Text() == point
 	})
-}
-
-// Headline names a release, a step of its waiver, or some history, in a few words. It is "" for any other Action.
-func Headline(kind string, args kernel.Value) string {
-	switch kind {
-	case ReleaseKind:
-		return args.Get("release").Text() + ", " + args.Get("aircraft").Text() + " from " +
-			args.Get("departure").Get("airport").Text() + " to " + args.Get("destination").Get("airport").Text()
-	case HistoryKind:
-		return args.Get("pilot").Text() + ", duty periods: " + strconv.Itoa(args.Get("duties").Len())
-	case RequestKind, EndorseKind, AcceptKind, DeclineKind:
-		return args.Get("release").Get("release").Text() + ", " + args.Get("check").Text() + ": " + args.Get("reason").String()
-	}
-	return ""
 }

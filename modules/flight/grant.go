@@ -30,19 +30,15 @@ var (
 	limitArg = kernel.Optional("limit", length)
 
 	grantKinds = []kernel.Kind{
-		stewards(WaiveKind, nameArg,
+		kernel.Stewards(WaiveKind, nameArg,
 			kernel.Required("rule", kernel.OneOf("height", "speed", "visibility", "cloud_below", "cloud_beside", "sight", "night", people)),
 			untilArg, anyAircraftArg, limitArg, speedArg, kernel.Optional("zone", kernel.Name), kernel.Optional("area", laws.AreaShape)),
-		stewards(AdmitKind, nameArg, kernel.Required("zone", kernel.Name), kernel.Required("by", kernel.Name), untilArg, anyAircraftArg, limitArg),
-		stewards(RestrictKind, nameArg, areaArg, untilArg, kernel.Optional("from", kernel.Time), floorArg, ceilingArg),
-		stewards(RevokeKind, nameArg),
-		stewards(LiftKind, nameArg),
+		kernel.Stewards(AdmitKind, nameArg, kernel.Required("zone", kernel.Name), kernel.Required("by", kernel.Name), untilArg, anyAircraftArg, limitArg),
+		kernel.Stewards(RestrictKind, nameArg, areaArg, untilArg, kernel.Optional("from", kernel.Time), floorArg, ceilingArg),
+		kernel.Stewards(RevokeKind, nameArg),
+		kernel.Stewards(LiftKind, nameArg),
 	}
 )
-
-func stewards(name string, args ...kernel.Field) kernel.Kind {
-	return kernel.Kind{Name: name, Args: kernel.Record(args...), Role: kernel.Steward, Safe: true}
-}
 
 var (
 	badWindow = kernel.Denial("flight.bad_window",

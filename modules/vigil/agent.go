@@ -36,7 +36,7 @@ var Agent = &kernel.Module{
 			kernel.Optional("risks", tiers("unknown_tool", "search")),
 		),
 		Kinds: []kernel.Kind{
-			{Name: ToolKind, Args: kernel.Record(
+			{Name: ToolKind, Finds: "tool", Args: kernel.Record(
 				kernel.Required("tool", kernel.Name), kernel.Optional("input", kernel.Text), kernel.Optional("content", kernel.Content),
 				kernel.Optional("reads", someTexts), kernel.Optional("writes", someTexts), kernel.Optional("command", kernel.Text), cwdArg)},
 			{Name: WebSearchKind, Args: kernel.Record(kernel.Required("query", kernel.Text))},

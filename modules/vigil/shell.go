@@ -28,7 +28,7 @@ var Shell = &kernel.Module{
 			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		),
-		Kinds: []kernel.Kind{{Name: ExecKind, Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
+		Kinds: []kernel.Kind{{Name: ExecKind, Finds: "command", Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
 	},
 	Compile: compileShell,
 }

@@ -70,7 +70,7 @@ would need a Steward's approval.`,
 			if a.JSON {
 				a.Object(sheetObject(sheet, d, action))
 			} else {
-				a.Linef("%s", a.Paint(cli.Bold, "Release "+dispatch.Headline(action.Kind, action.Args)))
+				a.Linef("%s", a.Paint(cli.Bold, "Release "+dispatch.Headline(action.Args)))
 				a.Linef("Judged at %s (%s), under %s", kernel.FormatTime(action.Time), clock, d.basis())
 				a.worksheet(sheet.Lines)
 				a.conclude(sheet)

@@ -17,10 +17,10 @@ func (p *Printer) Learn(entries []kernel.Change) {
 		if entry.Key != kernel.PolicyKey {
 			continue
 		}
-		p.shapes, p.workspace = map[string]*kernel.Shape{}, entry.Value.Get("workspace")
+		p.kinds, p.workspace = map[string]kernel.Kind{}, entry.Value.Get("workspace")
 		if domain := domainlaws.Named(entry.Value.Get("domain").Text()); domain != nil {
 			for _, kind := range domain.Kinds(entry.Value) {
-				p.shapes[kind.Name] = &kind.Args
+				p.kinds[kind.Name] = kind
 			}
 		}
 	}
@@ -49,7 +49,7 @@ func (p *Printer) Arguments(kind string, args kernel.Value) string {
 	if p.workspace.Exists() && args.Get("cwd") == p.workspace { // which a hook always states
 		args = args.With("cwd", kernel.Value{})
 	}
-	words := entriesOf(args, p.shapes[kind])
+	words := entriesOf(args, new(p.kinds[kind].Args))
 	// Only where it is alone can an agent's text not pose as another argument.
 	for _, key := range []string{"command", "url", "path"} {
 		if text := args.Get(key).Text(); len(words) == 1 && strings.HasPrefix(words[0], key+"=") && text != "" {
@@ -60,12 +60,24 @@ func (p *Printer) Arguments(kind string, args kernel.Value) string {
 	return strings.Join(words, " ")
 }
 
-// briefly writes arguments with the tool and the workload first, and last of all the start of each checksum.
-func (p *Printer) briefly(kind string, args kernel.Value) string {
+// headline is Describe for a line that will be cut, so it puts first what the Kind says matters most.
+func (p *Printer) headline(actor, name string, args kernel.Value) string {
+	switch kind := p.kinds[name]; {
+	case args.Len() == 0:
+	case kind.Headline != nil:
+		return actor + "  " + name + " " + kind.Headline(args)
+	case kind.Leads != nil:
+		return actor + "  " + name + " " + briefly(&kind, args)
+	}
+	return p.Describe(actor, name, args)
+}
+
+// briefly writes arguments with the Kind's Leads first, and last of all the start of each checksum.
+func briefly(kind *kernel.Kind, args kernel.Value) string {
 	var first, rest, checksums []string
-	for _, word := range entriesOf(args, p.shapes[kind]) {
+	for _, word := range entriesOf(args, &kind.Args) {
 		switch key, _, _ := strings.Cut(word, "="); {
-		case key == "tool" || key == "workload":
+		case slices.Contains(kind.Leads, key):
 			first = append(first, word)
 		case kernel.Digest.Check(args.Get(key)) == nil:
 			checksums = append(checksums, key+"="+strings.TrimPrefix(args.Get(key).Text(), "sha256:")[:6]+"…")

@@ -19,9 +19,6 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
-	"github.com/agentvector/agentvector/modules/agency"
-	"github.com/agentvector/agentvector/modules/chronicle"
-	"github.com/agentvector/agentvector/modules/dispatch"
 )
 
 // Printer writes a command's result to standard output. Its first error comes from Flush.
@@ -32,7 +29,7 @@ type Printer struct {
 	stdout *screen
 	colour bool
 	err    error
-	shapes map[string]*kernel.Shape // of each kind's arguments
+	kinds  map[string]kernel.Kind
 
 	workspace kernel.Value
 }
@@ -175,19 +172,7 @@ func Cut(text string, most int) string {
 }
 
 func (p *Printer) decision(d agentvector.Decision, when string) {
-	asked := Cut(when+p.Describe(d.Action.Actor, d.Action.Kind, d.Action.Args), shownSubject)
-	// A release cut to a line would show little but its alternates.
-	if headline := dispatch.Headline(d.Action.Kind, d.Action.Args); headline != "" && d.Action.Args.Len() > 0 {
-		asked = Cut(when+d.Action.Actor+"  "+d.Action.Kind+" "+headline, shownSubject)
-	}
-	// So would a world show little but its first character.
-	if name := d.Action.Args.Get("name"); d.Action.Kind == chronicle.LoadKind && name.Exists() {
-		asked = Cut(when+d.Action.Actor+"  "+d.Action.Kind+" "+name.String(), shownSubject)
-	}
-	// And a step of a workload little but a checksum.
-	if d.Action.Args.Get("workload").Exists() && (strings.HasPrefix(d.Action.Kind, "work.") || d.Action.Kind == agency.ActKind) {
-		asked = Cut(when+d.Action.Actor+"  "+d.Action.Kind+" "+p.briefly(d.Action.Kind, d.Action.Args), shownSubject)
-	}
+	asked := Cut(when+p.headline(d.Action.Actor, d.Action.Kind, d.Action.Args), shownSubject)
 	if d.NotEnforced {
 		asked += "  (not enforced)"
 	}

@@ -53,7 +53,9 @@ func halts(d agentvector.Decision) bool {
 	return found
 }
 
-func cite(v kernel.Verdict) string { return cli.Clean(clip(v.Reason(), 1000)) + " [" + v.Code + "]" }
+func cite(v kernel.Verdict) string {
+	return cli.Clean(kernel.Clip(v.Reason(), 1000)) + " [" + v.Code + "]"
+}
 
 func denial(d agentvector.Decision) answer {
 	if v, found := halting(d); found {

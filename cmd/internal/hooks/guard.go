@@ -132,7 +132,7 @@ func explain(err error) string {
 		return fmt.Sprintf("there was no decision in %s, so the machine is overloaded or the call reaches too many files", patience)
 	}
 	text, _ := redact.Text(err.Error())
-	return cli.Clean(clip(text, 1000))
+	return cli.Clean(kernel.Clip(text, 1000))
 }
 
 // digest names a list of texts, in a form that is safe in an id or a file's name.
@@ -142,11 +142,4 @@ func digest(texts ...string) string {
 		fmt.Fprintf(sum, "%d:%s", len(text), text)
 	}
 	return fmt.Sprintf("%.16x", sum.Sum(nil))
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit-len("…")], "") + "…"
 }

@@ -11,6 +11,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/kernel"
 )
 
 const (
@@ -105,7 +106,7 @@ func openClawReply(_ *event, a answer) relay.Reply {
 	case ask:
 		if len(a.reason) > maxDescription {
 			const rest = " Cut short: av approvals has every reason."
-			a.reason = clip(a.reason, maxDescription-len(rest)) + rest
+			a.reason = kernel.Clip(a.reason, maxDescription-len("…"+rest)) + rest
 		}
 		return say(object{"requireApproval": object{
 			"title": "av asks for approval", "description": a.reason, "timeoutMs": 60_000, "allowedDecisions": []string{"allow-once", "deny"},

@@ -72,13 +72,13 @@ func brief(input any) string {
 			return text
 		}
 	}
-	return clip(text, maxInput)
+	return excerpt(text, maxInput)
 }
 
 func shorten(v any, most int) any {
 	switch v := v.(type) {
 	case string:
-		return clip(v, most)
+		return excerpt(v, most)
 	case []any:
 		items := make([]any, 0, min(len(v), most)+1)
 		for _, item := range v[:min(len(v), most)] {
@@ -116,9 +116,9 @@ func isSecretOf(entries map[string]any, key string) bool {
 	return false
 }
 
-// clip redacts before it cuts, since half a secret has no shape to be known by,
+// excerpt redacts before it cuts, since half a secret has no shape to be known by,
 // and before JSON escapes the quotes and line ends around one.
-func clip(text string, most int) string {
+func excerpt(text string, most int) string {
 	size := len(text)
 	if text, _ = redact.Text(text[:min(size, most+maxInput)]); len(text) <= most && size <= most+maxInput {
 		return text

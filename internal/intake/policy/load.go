@@ -99,7 +99,7 @@ func loadLayer(src Source, where *site) (kernel.Value, error) {
 func (r *reader) lay(root *yaml.Node, domain *kernel.Domain, upper kernel.Value) kernel.Value {
 	shape := domain.PolicyShape()
 	r.optional = domain.Optional
-	policy := r.builtIn(domain.Defaults, &shape, kernel.Value{})
+	policy := r.defaults(domain, &shape)
 	wanted := upper // has the sections of the optional Laws that are asked for
 	for key, section := range upper.Entries() {
 		policy = policy.With(key, section)
@@ -178,12 +178,19 @@ func CheckDefaults(domain *kernel.Domain) error {
 		return err
 	}
 	r, shape := &reader{site: here}, domain.PolicyShape()
-	r.builtIn(domain.Defaults, &shape, kernel.Value{})
+	r.defaults(domain, &shape)
 	r.builtIn(domain.Floor, &shape, kernel.Value{})
 	for _, preset := range domain.Presets {
 		r.builtIn(preset.YAML, &shape, kernel.Value{})
 	}
 	return errors.Join(r.faults...)
+}
+
+func (r *reader) defaults(domain *kernel.Domain, shape *kernel.Shape) (policy kernel.Value) {
+	for _, text := range domain.DefaultTexts() {
+		policy = r.builtIn(text, shape, policy)
+	}
+	return policy
 }
 
 // builtIn lays one of a Domain Law's own texts over a policy.
