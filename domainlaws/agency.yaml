@@ -1,4 +1,4 @@
-# AgencyLaw's defaults. docs/agency explains every key.
+# AgencyLaw's defaults. docs/reference explains every key.
 delegation:
   open: true
   max_ttl: 1d

@@ -1,7 +1,7 @@
-# ChronicleLaw's defaults. docs/chronicle explains every key.
+# ChronicleLaw's defaults. docs/reference explains every key.
 world:
   other: ratified
-  max_wait: 30d # of the story's time; a model that passes more at once waits for a human
+  max_wait: 30d
   tiers:
     motive: human
     goal: human
@@ -27,8 +27,8 @@ module:
 
 combat:
   rulings: high
-  rest: 8h
-  rest_every: 24h
+  rest: 8h # SRD 5.1
+  rest_every: 24h # SRD 5.1
 
 persistence:
   classes:

@@ -1,4 +1,4 @@
-# The defaults of Boundary, Resource and Authority. docs/policy.md explains every key.
+# The defaults of Boundary, Resource and Authority. docs/reference explains every key.
 boundary:
   read: [/]
   write: [$WORKSPACE, /tmp, $TMPDIR]

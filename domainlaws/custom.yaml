@@ -1,4 +1,4 @@
-# The defaults of the other Laws, for a policy that has their sections. docs/laws.md explains every key.
+# The defaults of the other Laws, for a policy that has their sections. docs/reference explains every key.
 delegation:
   max_ttl: 1d
   max_grants: 1000

@@ -18,12 +18,12 @@ fuel:
   ceiling_controls: true
 
 runway:
-  on_demand: false # an eligible on-demand operator's 80%, 135.385(f)
+  on_demand: false # 135.385(f)
 
 crewduty:
   buffer: 30m
   post_flight: 15m
-  max_entries: 5000 # for each pilot: over 12 flights a day for the 400 days that they are kept
+  max_entries: 5000 # over 12 flights a day
 
 observation:
   skew: 5m

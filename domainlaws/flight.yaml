@@ -53,7 +53,7 @@ thermal:
   max_skew: 10 # degrees
   min_line: 10 m
   coverage: 95%
-  jobs: # gsd in millimetres a pixel, contrast in kelvins, irradiance in W/m²
+  jobs:
     building: {front: 90%, side: 90%, gsd: 50, min_height: 10 m, max_height: 60 m, max_wind: 5 m/s, min_dry: 24h, min_contrast: 10, max_irradiance: 50}
     roof: {front: 90%, side: 90%, gsd: 80, min_height: 15 m, max_height: 80 m, max_wind: 6 m/s, min_dry: 24h, min_contrast: 3, max_irradiance: 50}
     solar: {front: 80%, side: 50%, gsd: 30, min_height: 10 m, max_height: 50 m, max_wind: 7 m/s, min_dry: 1h, min_irradiance: 600}

@@ -1,4 +1,4 @@
-# The defaults of Vigil's modules. docs/policy.md explains every key.
+# The defaults of Vigil's modules. docs/reference explains every key.
 shell:
   risks:
     workspace_code: medium

@@ -90,6 +90,11 @@ func declare(name string, decision Decision, sentence string) *Code {
 	return c
 }
 
+// Sentence returns the Code's sentence, with each param's name in braces.
+func (c *Code) Sentence() string {
+	return fill(c.sentence, func(param, _ string) string { return "{" + param + "}" })
+}
+
 // With returns a Verdict whose params, in the order that the sentence first
 // names them, have these values.
 func (c *Code) With(values ...any) Verdict {

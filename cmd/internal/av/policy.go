@@ -14,12 +14,12 @@ import (
 
 func (a app) policy() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "policy (show | validate | test | fuzz | suggest | apply)",
+		Use:   "policy (show | validate | schema | test | fuzz | suggest | apply)",
 		Short: "Show, validate, test or apply a policy",
 		Args:  cli.Args(0, 0),
 		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.policyShow(), a.policyValidate(), a.policyTest(), a.policyFuzz(), a.policySuggest(), a.policyApply())
+	cmd.AddCommand(a.policyShow(), a.policyValidate(), a.policySchema(), a.policyTest(), a.policyFuzz(), a.policySuggest(), a.policyApply())
 	return cmd
 }
 

@@ -118,7 +118,7 @@ av:
     check: {operands: read...}
     policy:
       commands:
-        show validate: {operands: read...}
+        show validate schema: {operands: read...}
         "*": {does: governor}
     "*": {does: governor}
 avreplay:

@@ -1,0 +1,178 @@
+package reference
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/kernel"
+)
+
+// Regenerate is the command that writes the pages.
+const Regenerate = "go test ./cmd/internal/reference -update"
+
+// page is Markdown in the making.
+type page struct{ strings.Builder }
+
+func newPage(title, lead string) *page {
+	p := new(page)
+	fmt.Fprintf(p, "<!-- Generated from the code. To change it, change that, and run: %s -->\n\n# %s\n\n%s\n", Regenerate, title, lead)
+	return p
+}
+
+func (p *page) table(headings ...string) {
+	p.WriteString("\n")
+	p.row(headings...)
+	p.WriteString(strings.Repeat("|---", len(headings)) + "|\n")
+}
+
+func (p *page) row(cells ...string) {
+	for _, cell := range cells {
+		p.WriteString(strings.TrimRight("| "+strings.ReplaceAll(cell, "|", `\|`), " ") + " ")
+	}
+	p.WriteString("|\n")
+}
+
+// section is one section of a policy, with its keys under each Domain Law that has it.
+type section struct {
+	domains []string
+	under   []*key
+}
+
+// Pages returns the text of each file in docs/reference. The fixtures tell which Law or module gives a code.
+func Pages(fixtures fs.FS) (map[string]string, error) {
+	m, err := loadMeanings()
+	if err != nil {
+		return nil, err
+	}
+	groups := map[string][]*section{}
+	for _, d := range domainlaws.All() {
+		keys, err := m.policy(d)
+		if err != nil {
+			return nil, err
+		}
+		for _, k := range keys {
+			i := slices.IndexFunc(groups[k.group], func(s *section) bool { return s.under[0].Name == k.Name })
+			if i < 0 {
+				i, groups[k.group] = len(groups[k.group]), append(groups[k.group], new(section))
+			}
+			s := groups[k.group][i]
+			s.domains, s.under = append(s.domains, d.Name), append(s.under, k)
+		}
+	}
+	codes, err := codesPage(fixtures)
+	pages := map[string]string{"README.md": indexPage(groups, m.defaultsKey()), "codes.md": codes}
+	for group, sections := range groups {
+		if group != topGroup {
+			pages[group+".md"] = keysPage(group, sections)
+		}
+	}
+	return pages, err
+}
+
+func indexPage(groups map[string][]*section, defaults *key) string {
+	p := newPage("Reference", "These pages list every key of a policy, and [every code](codes.md) of a decision. [policy.md](../policy.md) says how to write a policy.")
+	fmt.Fprintf(p, "\n## Sections\n")
+	p.table("`domain`", "Its modules' sections", "Its Laws' sections")
+	for _, d := range domainlaws.All() {
+		var modules, laws []string
+		for _, field := range d.PolicyShape().Fields {
+			link := fmt.Sprintf("[`%s`](%s.md#%[1]s)", field.Name, groupOf(d, field.Name))
+			if group := groupOf(d, field.Name); group == lawsGroup {
+				laws = append(laws, link)
+			} else if group != topGroup {
+				modules = append(modules, link)
+			}
+		}
+		p.row("`"+d.Name+"`", strings.Join(modules, ", "), strings.Join(laws, ", "))
+	}
+
+	fmt.Fprintf(p, "\n## Other keys\n")
+	p.table("Key", "Type", "Meaning")
+	for _, s := range append(groups[topGroup], &section{under: []*key{defaults}}) {
+		k := s.under[0]
+		p.row("`"+k.path+"`", typeOf(&k.Shape, false), k.meaning)
+	}
+
+	fmt.Fprintf(p, "\n## Types\n")
+	p.table("Type", "Example", "Written")
+	types := map[string]form{"reference": {"reference", "args.order", "In a tool's claim, one of its arguments, or `action.actor`"}}
+	for _, f := range append(forms[:], count, onOff, text) {
+		types[f.noun] = f
+	}
+	for _, noun := range slices.Sorted(maps.Keys(types))[1:] { // the first is of the Forms that no policy has
+		p.row(noun, quoteAll(slices.DeleteFunc([]string{types[noun].example}, func(s string) bool { return s == "" }), ""), types[noun].written)
+	}
+	return p.String()
+}
+
+func keysPage(group string, sections []*section) string {
+	title := "Keys of the Laws"
+	if group != lawsGroup {
+		title = "Keys of `domain: " + group + "`"
+	}
+	p := newPage(title, "In a key, `*` is a name of your own and `[]` an item of a list. A required key is so wherever the map around it is given. "+
+		"A default with no source beside it is an operator's default, and `av policy show --domain NAME` prints them all in full. "+
+		"The [index](README.md) has the other sections, and says how each [type](README.md#types) is written.")
+	for _, s := range sections {
+		k := s.under[0]
+		fmt.Fprintf(p, "\n## %s\n\n%s.", k.Name, strings.TrimSuffix(k.meaning, "."))
+		if len(s.domains) > 1 || group == lawsGroup {
+			fmt.Fprintf(p, " It is a section of %s.", quoteAll(s.domains, " and "))
+		}
+		p.WriteString("\n")
+		p.table("Key", "Type", "Default", "Meaning")
+		s.rows(p, strings.TrimPrefix(steps(&k.Shape)+".", "."))
+	}
+	return p.String()
+}
+
+// steps returns the way from a value to the records that it holds.
+func steps(s *kernel.Shape) (way string) {
+	for ; s.Item != nil; s = s.Item {
+		if s.Type == kernel.ListType {
+			way += "[]"
+		} else {
+			way += ".*"
+		}
+	}
+	return way
+}
+
+func (s *section) rows(p *page, prefix string) {
+	for i, k := range s.under[0].keys {
+		inner := &section{domains: s.domains}
+		for _, outer := range s.under {
+			inner.under = append(inner.under, outer.keys[i])
+		}
+		p.row("`"+prefix+k.Name+"`", typeOf(&k.Shape, false), inner.defaults(), k.meaning)
+		inner.rows(p, prefix+k.Name+steps(&k.Shape)+".")
+	}
+}
+
+// defaults names the Domain Laws only where they differ.
+func (s *section) defaults() string {
+	var shown []string
+	having := map[string][]string{}
+	for i, k := range s.under {
+		usual := defaultOf(k)
+		if k.Required && k.usual == nil {
+			usual = "required"
+		}
+		if having[usual] == nil {
+			shown = append(shown, usual)
+		}
+		having[usual] = append(having[usual], s.domains[i])
+	}
+	if len(shown) == 1 {
+		return shown[0]
+	}
+	for i, usual := range shown {
+		shown[i] = strings.Join(having[usual], ", ") + ": " + cmp.Or(usual, "none")
+	}
+	return strings.Join(shown, "<br>")
+}
