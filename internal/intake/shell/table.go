@@ -13,7 +13,7 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-// docs/shell.md describes the format of these files.
+// docs/shell-table.md describes the format of these files.
 //
 //go:embed table
 var tableFiles embed.FS

@@ -42,14 +42,14 @@ func TestEveryWordIsUsedAndDocumented(t *testing.T) {
 		text.Write(data)
 		return err
 	}))
-	manual, err := os.ReadFile("../../../docs/shell.md")
+	manual, err := os.ReadFile("../../../docs/shell-table.md")
 	check(t, err)
 	for _, word := range slices.Concat(slices.Collect(maps.Keys(roles)), marks) {
 		if !regexp.MustCompile(`[ "]` + word + `\b`).MatchString(text.String()) {
 			t.Errorf("no entry uses %s", word)
 		}
 		if !strings.Contains(string(manual), "`"+word+"`") {
-			t.Errorf("docs/shell.md does not explain %s", word)
+			t.Errorf("docs/shell-table.md does not explain %s", word)
 		}
 	}
 	for name := range handlers {

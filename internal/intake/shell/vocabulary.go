@@ -1,6 +1,6 @@
 package shell
 
-// The words that the table may use. docs/shell.md explains each. The maps are
+// The words that the table may use. docs/shell-table.md explains each. The maps are
 // filled in init, because the functions in them lead back to the table.
 var (
 	// roles say what is done with a value. "command" and "chdir" are followed by call itself.
