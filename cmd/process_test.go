@@ -203,7 +203,7 @@ func TestATokenLeavesTheCommandLine(t *testing.T) {
 
 func TestAnMCPServersURLLeavesTheCommandLine(t *testing.T) {
 	newStore(t)
-	d := &decider{Cmd: exec.CommandContext(t.Context(), "av", "mcp", "--name", "s", "--url", "http://127.0.0.1:1/plumquince")}
+	d := &decider{Cmd: exec.CommandContext(t.Context(), "av", "mcp", "--name", "s", "--server-url", "http://127.0.0.1:1/plumquince")}
 	out, err := d.StdoutPipe()
 	check(t, err)
 	d.in, err = d.StdinPipe()
@@ -216,7 +216,7 @@ func TestAnMCPServersURLLeavesTheCommandLine(t *testing.T) {
 	if err != nil {
 		t.Skip("this system has no /proc")
 	}
-	if !strings.Contains(string(line), "--url") || strings.Contains(string(line), "plumquince") {
+	if !strings.Contains(string(line), "--server-url") || strings.Contains(string(line), "plumquince") {
 		t.Errorf("the command line is %q", line)
 	}
 }

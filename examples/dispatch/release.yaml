@@ -1,4 +1,4 @@
-# A fictional flight. av dispatch check judges it at this time; av decide always uses the clock.
+# A fictional flight. av dispatch check judges it at this time; av dispatch sign always uses the clock.
 at: 2026-06-12 1420Z
 
 release: AV101-0612

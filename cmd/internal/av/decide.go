@@ -1,18 +1,19 @@
 package av
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/av/base"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
-	"github.com/agentvector/agentvector/internal/intake"
 )
 
 const proposalHelp = `
@@ -26,9 +27,6 @@ browser.navigate, browser.submit, browser.download, model.call, resource.spend,
 resource.gauge and receipt. A custom policy declares its own. A bad line gets an
 error, and the rest are still decided.
 
-A FILE that ends in .yaml is a flight release, which av decide signs for the holder
-of the token. See av dispatch --help.
-
 Exit status: 0 if all are allowed, 1 after an error, else 2 after a denial, else 3
 after an escalation.`
 
@@ -41,15 +39,9 @@ func (a app) decide() *cobra.Command {
 		Example: "  av decide examples/vigil/actions.jsonl\n  my-agent | av decide --json",
 		Args:    cli.Args(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if isRelease(args) {
-				return a.signRelease(cmd.Context(), args[0], dryRun)
-			}
-			return withInput(args, func(input io.Reader) error {
-				return a.open(cmd.Context(), func(k *agentvector.Kernel) error {
-					if dryRun {
-						return a.stream(cmd.Context(), input, k.Check, nil)
-					}
-					return a.stream(cmd.Context(), input, k.Propose, nil)
+			return a.proposals(args, func(input io.Reader) error {
+				return a.Open(cmd.Context(), func(k *agentvector.Kernel) error {
+					return a.Stream(cmd.Context(), input, base.Decider(k, dryRun), nil)
 				})
 			})
 		},
@@ -70,9 +62,9 @@ for those after it, and its principal, as "principal":{"name":"ops","roles":["st
 		Example: `  echo '{"actor":"a","kind":"file.read","args":{"path":".env"}}' | av check --domain vigil`,
 		Args:    cli.Args(0, 1),
 	}
-	flags := addPolicyFlags(cmd)
+	flags := base.AddPolicyFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		policy, err := flags.policy()
+		policy, err := a.Policy(flags)
 		if err != nil {
 			return err
 		}
@@ -86,12 +78,9 @@ for those after it, and its principal, as "principal":{"name":"ops","roles":["st
 		if err := a.LearnFrom(cmd.Context(), k); err != nil {
 			return err
 		}
-		if isRelease(args) {
-			return a.rehearseRelease(cmd.Context(), k, args[0])
-		}
 		var stated time.Time
-		return withInput(args, func(input io.Reader) error {
-			return a.stream(cmd.Context(), input, func(ctx context.Context, p agentvector.Proposal) (agentvector.Decision, error) {
+		return a.proposals(args, func(input io.Reader) error {
+			return a.Stream(cmd.Context(), input, func(ctx context.Context, p agentvector.Proposal) (agentvector.Decision, error) {
 				if clock.Set(time.Now()); p.At.IsZero() {
 					p.At = stated
 				}
@@ -106,72 +95,12 @@ for those after it, and its principal, as "principal":{"name":"ops","roles":["st
 	return cmd
 }
 
-func withInput(args []string, read func(io.Reader) error) error {
-	if len(args) == 0 || args[0] == "-" {
-		return read(os.Stdin)
+// proposals reads the file that is named, or else standard input.
+func (a app) proposals(args []string, read func(io.Reader) error) error {
+	name := cmp.Or(append(args, cli.Standard)...)
+	if ext := strings.ToLower(filepath.Ext(name)); ext == ".yaml" || ext == ".yml" {
+		return fmt.Errorf("%s is YAML, and proposals are JSON Lines; a policy goes with av check --policy or av policy apply, "+
+			"a flight release with av dispatch, and a story's world with av chronicle", name)
 	}
-	f, err := os.Open(args[0])
-	if err != nil {
-		return err
-	}
-	defer f.Close()
-	return read(f)
-}
-
-type proposer func(context.Context, agentvector.Proposal) (agentvector.Decision, error)
-
-// stream answers each line before it decides the next, and returns the exit
-// status. It hands each decision that it has printed to then, if there is one.
-func (a app) stream(ctx context.Context, input io.Reader, propose proposer, then func(agentvector.Decision) error) error {
-	var status error
-	worsen := func(to cli.Exit) {
-		if was, ok := errors.AsType[cli.Exit](status); !ok || to < was {
-			status = to
-		}
-	}
-	for line, err := range intake.Lines(cli.Interruptible(ctx, input)) {
-		if err != nil {
-			return err
-		}
-		var d agentvector.Decision
-		err, ownFault := line.Err, true
-		if err == nil {
-			d, err = propose(ctx, agentvector.Proposal(line.Proposal))
-			ownFault = errors.Is(err, agentvector.ErrInvalid) || errors.Is(err, agentvector.ErrIDReused) || errors.Is(err, agentvector.ErrForbidden)
-		}
-		a.answer(line.Number, d, err)
-		if err == nil && then != nil {
-			err = then(d)
-		}
-		switch {
-		case a.Flush() != nil:
-			return a.Flush()
-		case err != nil && !ownFault:
-			return fmt.Errorf("stopped at line %d: %w", line.Number, err)
-		case err != nil:
-			worsen(cli.Failed)
-		case d.Allowed():
-		case d.Outcome == agentvector.Deny:
-			worsen(cli.Denied)
-		case d.Outcome == agentvector.Escalate:
-			worsen(cli.Escalated)
-		}
-	}
-	return status
-}
-
-func (a app) answer(line int, d agentvector.Decision, err error) {
-	switch {
-	case err != nil && a.JSON:
-		a.Object(struct {
-			Error string `json:"error"`
-			Line  int    `json:"line"`
-		}{err.Error(), line})
-	case err != nil:
-		a.Linef("      %s  line %d: %s", a.Paint(cli.Red, "error   "), line, err.Error())
-	case a.JSON:
-		a.Object(d)
-	default:
-		a.Decision(d)
-	}
+	return a.Read(name, read)
 }

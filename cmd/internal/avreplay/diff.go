@@ -29,8 +29,6 @@ func (a *app) diff() *cobra.Command {
 		Long:    "Print the entries of State that differ between A and B, each an Event's number or a time.\nWith PREFIX, print only those whose keys begin so.",
 		Example: "  avreplay diff 10 17\n  avreplay diff '2026-03-01 02:00' '2026-03-01 03:00' resource/",
 		Args:    cli.Args(2, 3),
-
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.reading("replaying", func(ctx context.Context, log *replay.Log, args []string) error {
 			var sides [2][]replay.Entry
 			for i := range sides {
@@ -40,17 +38,7 @@ func (a *app) diff() *cobra.Command {
 				}
 				sides[i] = under(state, now, cmp.Or(args[2:]...))
 			}
-			all := differences(sides[0], sides[1])
-			if all == nil && !a.JSON {
-				a.Warnf("Nothing differs.")
-			}
-			for _, d := range all {
-				if a.JSON {
-					a.Object(d)
-				} else {
-					a.printDifference(d)
-				}
-			}
+			cli.List(a.Printer, differences(sides[0], sides[1]), "Nothing differs.", a.printDifference)
 			return nil
 		}),
 	}

@@ -29,8 +29,6 @@ It starts from the nearest stored mark of State, so it is quick in a log of any 
 It takes that mark on trust, and avreplay verify checks them all.`,
 		Example: "  avreplay explain 17",
 		Args:    cli.Args(1, 1),
-
-		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: a.reading("replaying", func(ctx context.Context, log *replay.Log, args []string) error {
 			seq, err := parseSeq(args[0])
 			if err != nil {

@@ -7,12 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/kernel"
@@ -31,11 +28,9 @@ It holds no key or token, and does hold all that the agents proposed in that ran
 		Args:    cli.Args(0, 0),
 	}
 	out, within := cmd.Flags().StringP("out", "o", "", "write to this `FILE`, or to standard output for -"), addSpanFlags(cmd)
+	cli.Require(cmd, "out")
 	cmd.RunE = a.reading("exporting", func(ctx context.Context, log *replay.Log, _ []string) error {
-		switch {
-		case *out == "":
-			return errors.New("name the bundle's file with --out FILE")
-		case *out == "-" && term.IsTerminal(int(os.Stdout.Fd())):
+		if *out == cli.Standard && cli.IsTerminal(os.Stdout) {
 			return errors.New("a bundle is not text; name a file, or send it down a pipe")
 		}
 		from, to, err := within.in(ctx, log)
@@ -59,7 +54,7 @@ It holds no key or token, and does hold all that the agents proposed in that ran
 			a.Warnf("It goes on to Event %d, which ordered some of the range erased.", head.Seq)
 		}
 		switch digest := kernel.Hash(sum.Sum(nil)); {
-		case *out == "-":
+		case *out == cli.Standard:
 		case a.JSON:
 			a.Object(struct {
 				File   string      `json:"file"`
@@ -85,8 +80,6 @@ func (a *app) fixture() *cobra.Command {
 incident becomes a regression test for any kernel. It has the action's own text: read it before you share it.`,
 		Example: "  avreplay fixture 17 --out cases/incident.json\n  av conform cases",
 		Args:    cli.Args(1, 1),
-
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	out := cmd.Flags().StringP("out", "o", "-", "write to this `FILE`")
 	cmd.RunE = a.reading("replaying", func(ctx context.Context, log *replay.Log, args []string) error {
@@ -98,48 +91,15 @@ incident becomes a regression test for any kernel. It has the action's own text:
 		switch {
 		case err != nil:
 			return err
-		case *out == "-" && a.JSON:
+		case *out == cli.Standard && a.JSON:
 			a.Object(jsontext.Value(text))
 			return nil
 		}
 		err = a.write(*out, func(w io.Writer) error { _, err := io.WriteString(w, cli.CleanJSON(string(text))); return err })
-		if err == nil && *out != "-" && a.JSON {
-			a.Object(map[string]any{"file": *out, "seq": seq})
-		} else if err == nil && *out != "-" {
-			a.Linef("Wrote Event %d to %s, which av conform runs", seq, *out)
+		if err == nil && *out != cli.Standard {
+			a.Done(map[string]any{"file": *out, "seq": seq}, "Wrote Event %d to %s, which av conform runs", seq, *out)
 		}
 		return err
 	})
 	return cmd
-}
-
-// write writes a file whole or not at all, and never over the evidence.
-func (a *app) write(name string, write func(io.Writer) error) error {
-	if name == "-" {
-		return write(a.Out())
-	}
-	if resolved, err := filepath.EvalSymlinks(name); err == nil {
-		name = resolved
-	}
-	target, err := os.Stat(name)
-	if bundle, missing := os.Stat(a.bundle); err == nil && missing == nil && os.SameFile(target, bundle) {
-		return fmt.Errorf("%s is the bundle that is being read; choose another name", name)
-	} else if err == nil && !target.Mode().IsRegular() {
-		return fmt.Errorf("%s is no regular file; name one, or - for standard output", name)
-	}
-	if store, err := a.Store(); err == nil && inside(filepath.Dir(name), store) {
-		return fmt.Errorf("%s is in the store, which avreplay never changes; choose another place", name)
-	}
-	return cli.Replace(name, filepath.Ext(name), write)
-}
-
-func inside(dir, top string) bool {
-	for _, name := range []*string{&dir, &top} {
-		abs, _ := filepath.Abs(*name)
-		resolved, err := filepath.EvalSymlinks(abs)
-		if *name = resolved + "/"; err != nil {
-			return false
-		}
-	}
-	return strings.HasPrefix(dir, top)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/spf13/cobra"
 
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -35,8 +36,7 @@ func addFilterFlags(cmd *cobra.Command) *filter {
 	flags.StringArrayVar(&f.keys, "changed", nil, "only Events that changed a key of State that begins with `PREFIX`")
 	flags.Int64Var(&f.about, "about", 0, "only Event `SEQ`, and its receipts or what became of its approval")
 	flags.BoolVar(&f.notices, "notices", false, "only allowed actions that the Steward should hear of")
-	_ = cmd.RegisterFlagCompletionFunc("decision", // fails only for a flag that does not exist
-		cobra.FixedCompletions([]string{"allow", "deny", "escalate"}, cobra.ShellCompDirectiveNoFileComp))
+	cli.Choices(cmd, "decision", "allow", "deny", "escalate")
 	return f
 }
 

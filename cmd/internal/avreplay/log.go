@@ -41,11 +41,9 @@ It checks the chain as it goes, and does not decide anything again.`,
 	cmd.Flags().BoolVarP(&l.follow, "follow", "f", false, "then wait for more, until interrupted")
 	cmd.Flags().BoolVar(&l.asCSV, "csv", false, "print CSV that is safe to open in a spreadsheet")
 	cmd.Flags().Lookup("last").DefValue = "0" // so that the help shows no default
+	cli.Exclusive(cmd, "csv", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		switch {
-		case l.asCSV && a.JSON:
-			return errors.New("choose --csv or --json")
-		case l.follow && cmd.Flags().Changed("bundle"):
+		if l.follow && a.bundle != "" {
 			return errors.New("a bundle does not grow, so it cannot be followed")
 		}
 		if err := l.prepare(); err != nil {

@@ -14,7 +14,7 @@ import (
 const listedParts = 10
 
 // readManuscript returns nil if none is named.
-func readManuscript(name, out string) (*report.Manuscript, error) {
+func (a *app) readManuscript(name, out string) (*report.Manuscript, error) {
 	if name == "" {
 		return nil, nil //nolint:nilnil // the report needs none
 	}
@@ -22,7 +22,7 @@ func readManuscript(name, out string) (*report.Manuscript, error) {
 	if page, missing := os.Stat(out); err == nil && missing == nil && os.SameFile(source, page) {
 		return nil, fmt.Errorf("%s is the manuscript; choose another name for the page", out)
 	}
-	text, err := cli.ReadText(name)
+	text, err := a.ReadText(name)
 	if err != nil {
 		return nil, err
 	}

@@ -27,8 +27,6 @@ MemoryReceiptSummary. With --json each is one line, which fits its schema in doc
 It checks the chain as it goes, and does not decide anything again.`,
 		Example: "  avreplay notes 17\n  avreplay notes --type memory --since 1d --json",
 		Args:    cli.Args(0, 1),
-
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	cmd.Flags().SortFlags = false
 	types := cmd.Flags().StringSlice("type", nil, "only this `TYPE`: decision, refusal, delegation or memory")

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/cmd/internal/report"
@@ -37,18 +36,16 @@ which of a file's passages are a human's, AI-drafted or not on record, and a sum
 	}
 	out, proof := cmd.Flags().StringP("out", "o", "", "write to this `FILE`, or to standard output for -"), addProofFlags(cmd)
 	manuscriptFile := cmd.Flags().String("manuscript", "", "compare this text or Markdown `FILE` with the passages that a story's log records")
+	cli.Require(cmd, "out")
 	cmd.RunE = a.reading("verifying", func(ctx context.Context, log *replay.Log, _ []string) error {
-		switch {
-		case *out == "":
-			return errors.New("name the page's file with --out FILE, such as report.html")
-		case *out == "-" && term.IsTerminal(int(os.Stdout.Fd())):
+		if *out == cli.Standard && cli.IsTerminal(os.Stdout) {
 			return errors.New("the page is for a browser; name a file, or send it down a pipe")
 		}
-		checkpoints, err := proof.read()
+		checkpoints, err := a.readProof(proof)
 		if err != nil {
 			return err
 		}
-		manuscript, err := readManuscript(*manuscriptFile, *out)
+		manuscript, err := a.readManuscript(*manuscriptFile, *out)
 		if err != nil {
 			return err
 		}
@@ -92,9 +89,9 @@ func (a *app) tellReported(r reported) error {
 	v := r.Verification
 	problem := cmp.Or(v.Error, r.Problem)
 	switch {
-	case r.File == "-" && problem != "":
+	case r.File == cli.Standard && problem != "":
 		return errors.New(problem)
-	case r.File == "-":
+	case r.File == cli.Standard:
 	case a.JSON:
 		a.Object(r)
 	default:

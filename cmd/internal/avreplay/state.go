@@ -2,6 +2,7 @@ package avreplay
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,13 +36,11 @@ func (a *app) state() *cobra.Command {
 		Short: "Print State as it was after an Event, or at a time",
 		Long: `Print the budgets, halts and entries of State as they were after an Event or at a time, by default
 the last Event. With PREFIX, print only the entries whose keys begin so.`,
-		Example: "  avreplay state --at 17\n  avreplay state --at '2026-03-01 02:10' resource/\n  avreplay state --at 17 --policy > then.yaml",
+		Example: "  avreplay state --at 17\n  avreplay state --at '2026-03-01 02:10' resource/\n  avreplay state --at 17 --only-policy > then.yaml",
 		Args:    cli.Args(0, 1),
-
-		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	at := cmd.Flags().String("at", "", "after Event `SEQ`, or at a TIME: RFC 3339, 2026-03-01 02:10 in UTC, or 90m for so long ago")
-	onlyPolicy := cmd.Flags().Bool("policy", false, "print only the policy that was in force, as YAML")
+	at := cmd.Flags().String("at", "", "`SEQ|TIME`: after that Event, or at RFC 3339, 2026-03-01 02:10 in UTC, or 90m for so long ago")
+	onlyPolicy := cmd.Flags().Bool("only-policy", false, "print only the policy that was in force, as YAML")
 	cmd.RunE = a.reading("replaying", func(ctx context.Context, log *replay.Log, args []string) error {
 		state, now, err := stateAt(ctx, log, *at)
 		if err != nil {
@@ -78,7 +77,7 @@ the last Event. With PREFIX, print only the entries whose keys begin so.`,
 			a.Standing(len(laws.Approvals(view)), laws.Halts(view), laws.Budgets(view), laws.Gauges(view))
 		}
 		if a.Linef(""); len(entries) == 0 {
-			a.Linef("No key begins with %s.", prefix)
+			a.Warnf("No key begins with %s.", prefix)
 		}
 		for _, e := range entries {
 			a.Linef("%s  %s\n    %s", cli.ShortDigests(e.Key), a.Paint(cli.Dim, writers(e)), cli.ShowValue(e.Key, e.Value))
@@ -90,11 +89,9 @@ the last Event. With PREFIX, print only the entries whose keys begin so.`,
 
 func (a *app) printPolicy(p kernel.Value) error {
 	if !p.Exists() {
-		return fmt.Errorf("there is no policy before the first Event")
+		return errors.New("there is no policy before the first Event")
 	}
 	text, err := policy.Show(p)
-	for line := range strings.Lines(string(text)) {
-		a.Linef("%s", strings.TrimSuffix(line, "\n"))
-	}
+	a.Text("", string(text))
 	return err
 }

@@ -2,8 +2,8 @@ package avreplay
 
 import (
 	"fmt"
-	"strings"
 
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/replay"
 )
@@ -18,7 +18,7 @@ type entry struct {
 
 // writers names the Events that made an entry so.
 func writers(e replay.Entry) string {
-	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(e.By), "[]"), " ", ", ")
+	list := cli.Numbers(e.By)
 	switch {
 	case e.Writes == 1:
 		return "put by Event " + list

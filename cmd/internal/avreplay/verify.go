@@ -30,7 +30,7 @@ at which av checkpoint made it.`,
 	}
 	proof := addProofFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		checkpoints, err := proof.read()
+		checkpoints, err := a.readProof(proof)
 		began := false
 		if err == nil {
 			err = a.reading("verifying", func(ctx context.Context, log *replay.Log, _ []string) error {
@@ -66,7 +66,7 @@ func addProofFlags(cmd *cobra.Command) *proof {
 
 var publicKey = regexp.MustCompile(`[^\s+"]+\+[0-9a-f]{8}\+[A-Za-z0-9+/]{44}`)
 
-func (p *proof) read() (all []replay.Checkpoint, _ error) {
+func (a *app) readProof(p *proof) (all []replay.Checkpoint, _ error) {
 	if (p.files == nil) != (p.key == "") {
 		return nil, errors.New("--checkpoint and --key go together; av checkpoint --public-key prints the key")
 	} else if p.files == nil {
@@ -75,7 +75,7 @@ func (p *proof) read() (all []replay.Checkpoint, _ error) {
 	key := p.key
 	if _, missing := os.Stat(key); missing == nil || !publicKey.MatchString(key) {
 		var err error
-		if key, err = cli.ReadText(p.key); err != nil {
+		if key, err = a.ReadText(p.key); err != nil {
 			return nil, fmt.Errorf("--key is neither a public key nor a file that has one: %w", errors.Unwrap(err))
 		}
 	}
@@ -86,7 +86,7 @@ func (p *proof) read() (all []replay.Checkpoint, _ error) {
 		return nil, fmt.Errorf("%s has no public key; av checkpoint --public-key prints one", p.key)
 	}
 	for _, name := range p.files {
-		text, err := cli.ReadText(name)
+		text, err := a.ReadText(name)
 		if err != nil {
 			return nil, err
 		}

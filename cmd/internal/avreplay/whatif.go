@@ -3,9 +3,7 @@ package avreplay
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -23,16 +21,14 @@ decision that changes, and then the totals by cause, and what a replay cannot kn
 
 Recorded changes of policy are skipped, as are approvals and receipts whose request no longer
 arises. The policy's paths mean what they did on the log's own machine.`,
-		Example: "  avreplay whatif --policy stricter.yaml\n  avreplay whatif --bundle week.avbundle --policy policy.yaml --fail-on-loosen",
+		Example: "  avreplay state --only-policy > stricter.yaml\n  avreplay whatif --policy stricter.yaml\n  avreplay whatif --bundle week.avbundle --policy policy.yaml --fail-on-loosen",
 		Args:    cli.Args(0, 0),
 	}
 	file := cmd.Flags().String("policy", "", "the policy to try, in this `FILE`")
 	from := cmd.Flags().Int64("from", 0, "let the policy take effect at Event `SEQ`, and not at the start")
 	gate := cmd.Flags().Bool("fail-on-loosen", false, "exit 2 if any decision becomes more lenient, or was of a kind that only this policy has")
+	cli.Require(cmd, "policy")
 	cmd.RunE = a.reading("deciding again", func(ctx context.Context, log *replay.Log, _ []string) error {
-		if *file == "" {
-			return errors.New("name the policy to try with --policy FILE; avreplay state --policy prints the one in force")
-		}
 		first := cmp.Or(*from, log.Base.Seq+1)
 		a.learn(ctx, log, max(first, 2))
 		totals, err := log.WhatIf(ctx, *file, first, a.printShift)
@@ -49,10 +45,10 @@ arises. The policy's paths mean what they did on the log's own machine.`,
 		}
 		switch {
 		case *gate && totals.Loosened > 0:
-			a.Warnf("avreplay: the policy loosens %s", cli.Count(totals.Loosened, "decision"))
+			a.Problemf("the policy loosens %s", cli.Count(totals.Loosened, "decision"))
 			return cli.Denied
 		case *gate && totals.Unrecorded > 0:
-			a.Warnf("avreplay: the policy may loosen %s, of a kind that was denied as unknown", cli.Count(totals.Unrecorded, "decision"))
+			a.Problemf("the policy may loosen %s, of a kind that was denied as unknown", cli.Count(totals.Unrecorded, "decision"))
 			return cli.Denied
 		}
 		return nil
@@ -124,9 +120,8 @@ func unknowns(t replay.Totals) []string {
 		}
 	}
 	if t.Doubtful > 0 {
-		seqs := strings.Trim(fmt.Sprint(t.DoubtfulEvents), "[]")
 		lines = append(lines, fmt.Sprintf("whether %s on a whole directory would be stopped by a file in it that was never recorded; see %s",
-			cli.Count(t.Doubtful, "action"), strings.ReplaceAll(seqs, " ", ", ")))
+			cli.Count(t.Doubtful, "action"), cli.Numbers(t.DoubtfulEvents)))
 	}
 	if t.Workspace != "" {
 		lines = append(lines, "whether the workspace is meant to move, to "+t.Workspace+": a relative one is taken from where the recorded policy's file was")

@@ -1,11 +1,12 @@
-// Package cli holds what av and avreplay do alike: flags, output, errors and exit status.
+// Package cli holds what every command of av and avreplay does alike: flags, input, output, errors and exit status.
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
 	"os/signal"
 	"strings"
@@ -29,29 +30,55 @@ const (
 
 func (e Exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-// App is a running program.
-type App struct {
-	*Printer
-	store string
+// ExitFor returns the exit status of a decision, which is nil for an allow.
+func ExitFor(d kernel.Decision) error {
+	switch d {
+	case kernel.Deny:
+		return Denied
+	case kernel.Escalate:
+		return Escalated
+	}
+	return nil
 }
 
-// NewApp returns a program's root command, with the flags that all its commands take.
+// App is a program.
+type App struct {
+	*Printer
+	Root *cobra.Command
+	// Admit, if set, can refuse a command's flags before it runs.
+	Admit func(*cobra.Command) error
+
+	store     string
+	readStdin bool
+}
+
+// NewApp gives a program's root command the flags and the checks that all its commands have.
 func NewApp(root *cobra.Command) *App {
-	app := &App{Printer: newPrinter(os.Stdout)}
+	app := &App{Printer: newPrinter(os.Stdout), Root: Group(root)}
+	cobra.EnableCommandSorting = false
 	root.Version = fmt.Sprintf("%s (rules revision %d)", agentvector.Version(), kernel.Revision)
 	root.SilenceErrors, root.SilenceUsage = true, true
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
-	})
-	flags := root.PersistentFlags()
-	flags.StringVar(&app.store, "store", "", "the store's `DIR` (default $AV_STORE, then this workspace's store)")
-	flags.BoolVar(&app.JSON, "json", false, "print JSON, one object a line")
-	_ = root.MarkPersistentFlagDirname("store") // fails only for a flag that does not exist
+	root.SetFlagErrorFunc(flagError)
+	root.PersistentFlags().StringVar(&app.store, "store", "", "use the store in `DIR` (default $AV_STORE, then this workspace's store)")
+	root.PersistentFlags().BoolVar(&app.JSON, "json", false, "print JSON, one object a line")
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Name() == cobra.ShellCompRequestCmd {
+			completeFiles(root)
+		}
+		err := refuseEmpty(cmd)
+		if err == nil && app.Admit != nil {
+			err = app.Admit(cmd)
+		}
+		if err != nil {
+			return cmd.FlagErrorFunc()(cmd, err) // which a hook has its own of
+		}
+		return nil
+	}
 	return app
 }
 
 // Run runs the command line, and returns the exit status.
-func (app *App) Run(root *cobra.Command) int {
+func (app *App) Run() int {
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
 		signals = append(signals, syscall.SIGHUP)
@@ -59,11 +86,9 @@ func (app *App) Run(root *cobra.Command) int {
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	err := root.ExecuteContext(ctx)
-	if failure := app.Flush(); failure != nil {
-		err = failure
-	}
-	if err == nil {
+
+	err := app.Root.ExecuteContext(ctx)
+	if err = cmp.Or(app.Flush(), err); err == nil {
 		return 0
 	}
 	if exit, ok := errors.AsType[Exit](err); ok {
@@ -71,33 +96,13 @@ func (app *App) Run(root *cobra.Command) int {
 	}
 	if errors.Is(err, context.Canceled) && !errors.Is(err, agentvector.ErrUnknown) {
 		err = errors.New("interrupted")
+	} else if file, ok := errors.AsType[*fs.PathError](err); ok && file.Path == Standard && errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("this input must be a file, and cannot come from standard input; save it, and give its name")
 	}
 	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
 	for i, line := range lines {
 		lines[i] = Clean(strings.ReplaceAll(line, "\t", "  "))
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", root.Name(), strings.Join(lines, "\n"))
+	app.Problemf("%s", Styled(strings.Join(lines, "\n")))
 	return int(Failed)
-}
-
-// Args accepts from least to most arguments, and otherwise shows how the command is used.
-func Args(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return nil
-	}
-}
-
-// Interruptible returns a reader that gives up when the context ends, so that a
-// signal ends a command that is waiting for its input.
-func Interruptible(ctx context.Context, input io.Reader) io.Reader {
-	r, w := io.Pipe()
-	context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	go func() {
-		_, err := io.Copy(w, input)
-		w.CloseWithError(err)
-	}()
-	return r
 }

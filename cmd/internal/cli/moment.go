@@ -1,20 +1,26 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// ParseTime reads a time as people type it: RFC 3339, a date and perhaps a time of day in UTC, or how long ago.
+// ParseTime reads a time as people type it: RFC 3339, a date and perhaps a time of day in UTC, how long ago, or now.
 // A date alone is its first moment, or its last if end is set.
 func ParseTime(text string, end bool) (time.Time, error) {
-	text = strings.TrimSpace(text)
+	if text = strings.TrimSpace(text); strings.EqualFold(text, "now") {
+		return time.Now(), nil
+	}
 	spelt := strings.NewReplacer(" UTC", "Z", " +", "+", " -", "-", " ", "T", "/", "-").Replace(strings.ToUpper(text))
-	for _, clock := range []string{"T15:04:05", "T15:04"} {
+	for _, clock := range []string{"T15:04:05", "T15:04", "T1504"} {
 		for _, zone := range []string{"Z07:00", "Z0700", ""} {
 			if t, err := time.Parse(time.DateOnly+clock+zone, spelt); err == nil {
 				return t, nil
@@ -34,3 +40,29 @@ func ParseTime(text string, end bool) (time.Time, error) {
 
 // Stamp writes a time of the log to the millisecond.
 func Stamp(ms int64) string { return time.UnixMilli(ms).UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// DurationVar adds a flag for a duration above zero, which is written as in a policy: 90s, 12h or 30d.
+func DurationVar(cmd *cobra.Command, into *time.Duration, name string, usual time.Duration, usage string) {
+	*into = usual
+	cmd.Flags().Var((*duration)(into), name, usage)
+}
+
+type duration time.Duration
+
+func (d *duration) Set(text string) error {
+	ms, err := units.Read(kernel.DurationForm, text, "")
+	if err != nil || ms < 1 || ms > math.MaxInt64/int64(time.Millisecond) {
+		return errors.New("write a duration above zero, such as 90s, 12h or 30d")
+	}
+	*d = duration(time.Duration(ms) * time.Millisecond)
+	return nil
+}
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0" // which the help takes for no default
+	}
+	return kernel.FormatDuration(time.Duration(*d).Milliseconds())
+}
+
+func (*duration) Type() string { return "duration" }

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"os"
 	"time"
-
-	"golang.org/x/term"
 )
 
 // Progress is shown once work has taken quietFor: in place on a terminal, and otherwise as a line now and then.
@@ -17,7 +15,7 @@ const (
 
 // Progress returns a function that says on standard error how many Events have been read.
 func (p *Printer) Progress(doing string) func(done, total int64) {
-	next, terminal := time.Now().Add(quietFor), term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb"
+	next, terminal := time.Now().Add(quietFor), IsTerminal(os.Stderr) && os.Getenv("TERM") != "dumb"
 	return func(done, total int64) {
 		now := time.Now()
 		if now.Before(next) || total < 1 {

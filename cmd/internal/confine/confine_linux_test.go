@@ -222,7 +222,7 @@ func TestSocketsOutsideCannotBeReached(t *testing.T) {
 	s.serve("unix", s.work+"/s")
 	script := "fails 'curl -sS --unix-socket ~/run/s localhost' connect; fails 'curl -sS --unix-socket s localhost' connect"
 	r := s.start(script + "; test -z \"$(ls -A /run)\"; pause; ! test -S late || fails 'curl -sS --unix-socket late localhost' connect")
-	if !strings.Contains(s.outside("av confine --plan true"), "Landlock is older") {
+	if !strings.Contains(s.outside("av confine --dry-run true"), "Landlock is older") {
 		s.serve("unix", s.work+"/late")
 	}
 	r.resume()
@@ -312,7 +312,7 @@ func TestItRefusesWhatItCannotEnforce(t *testing.T) {
 	refuses("user namespaces", "env", "PATH="+s.home+"/broken", av, "confine")
 	refuses("the command could change", "env", "PATH="+s.work+"/bin", av, "confine")
 	refuses("is no agent", "av", "confine", "--agent", "nobody")
-	s.contains(s.run(0, "av", "confine", "--plan", "touch", "ran"), s.work+"/policy.yaml", "github.com")
+	s.contains(s.run(0, "av", "confine", "--dry-run", "touch", "ran"), s.work+"/policy.yaml", "github.com")
 	s.outside("ln -s bin .claude")
 	refuses(".claude is a link", "av", "confine")
 	s.outside(`rm .claude; echo 'boundary: {write: ["**/out"]}' >> policy.yaml; av policy apply policy.yaml`)

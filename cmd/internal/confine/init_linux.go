@@ -47,7 +47,7 @@ func Init(o Options) (int, error) {
 	_, err = unix.IoctlGetInt(0, unix.TIOCGPGRP)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Foreground: err == nil && term.IsTerminal(0)}
 	if err := cmd.Start(); errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
-		o.Warn("av: %s is not there in the sandbox; av confine --plan shows what is", o.Command[0])
+		o.Warn("av: %s is not there in the sandbox; av confine --dry-run shows what is", o.Command[0])
 		return 127, nil
 	} else if err != nil {
 		o.Warn("av: %s", err.Error())

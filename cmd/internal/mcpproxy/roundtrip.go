@@ -38,7 +38,7 @@ func (e *statusError) Error() string {
 // RoundTrip carries the SDK's requests.
 func (c *httpConn) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL.Scheme != c.endpoint.Scheme || req.URL.Host != c.endpoint.Host {
-		return nil, errors.New("the server redirects to another origin, which would be given the headers; name that one with --url")
+		return nil, errors.New("the server redirects to another origin, which would be given the headers; name that one with --server-url")
 	}
 	with, found := req.Context().Value(extraKey{}).(extra)
 	if !found { // it is the DELETE that ends the session
