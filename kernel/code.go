@@ -101,13 +101,12 @@ func (c *Code) With(values ...any) Verdict {
 	if len(values) != len(c.Params) {
 		panic(fmt.Sprintf("kernel: code %s takes %d params", c.Name, len(c.Params)))
 	}
-	w := newWriter()
-	w.mapOf(len(values))
+	var room scratch
+	b := appendLength(room[:0], MapType, len(values))
 	for _, key := range c.keys {
-		w.value(key.name)
-		w.any(values[key.position])
+		b = appendAny(append(b, key.name.enc...), values[key.position])
 	}
-	return Verdict{Decision: c.Decision, Code: c.Name, Params: Value{w.finish()}}
+	return Verdict{Decision: c.Decision, Code: c.Name, Params: Value{string(b)}}
 }
 
 // Reason says in a sentence what the Verdict means and what to do next. It may

@@ -3,7 +3,7 @@ package kernel
 import (
 	"errors"
 	"fmt"
-	"unicode/utf8"
+	"strconv"
 )
 
 // Decode reads one canonical Value. It accepts only bytes that encoding would
@@ -77,39 +77,38 @@ var wideForms = [256]struct {
 	0xc4: {binaryType, 1, 0, 1<<8 - 1},
 }
 
-// Reading is mostly of strings and of short lists and maps, which these tables tell without a call of head:
-// the size of a string's head by its first byte, and the high bits of a short list's or map's.
-var (
-	textHeads = func() (sizes [256]uint8) {
-		for c := range 32 {
-			sizes[0xa0+c] = 1
+// A Value has been checked, so its first byte is enough to tell its type, the
+// size of its head, and a length that is short enough to be in that byte.
+var types, headSizes, shortLengths = func() (types [256]Type, sizes, lengths [256]uint8) {
+	for c := range 256 {
+		t, n, _ := head(string([]byte{byte(c)}))
+		if types[c], sizes[c] = max(t, wideForms[c].of), uint8(1+wideForms[c].width); t >= StringType {
+			lengths[c] = uint8(n)
 		}
-		sizes[0xd9], sizes[0xda], sizes[0xdb] = 2, 3, 5
-		return sizes
-	}()
-	shortHeads = [...]byte{ListType: 0x90, MapType: 0x80}
-)
+	}
+	return types, sizes, lengths
+}()
 
 // span returns the size of the Value that s begins with, which must be valid.
 func span(s string) int {
-	at := 0
+	rest := s
 	for left := 1; left > 0; left-- {
-		if c := s[at]; textHeads[c] == 1 {
-			at += 1 + int(c&0x1f)
+		t := types[rest[0]]
+		if t < StringType {
+			rest = rest[headSizes[rest[0]]:]
 			continue
 		}
-		t, n, size := head(s[at:])
-		at += size
-		switch t {
+		var n int
+		switch n, rest = cutLength(rest); t {
 		case StringType:
-			at += int(n)
+			rest = rest[n:]
 		case ListType:
-			left += int(n)
-		case MapType:
-			left += 2 * int(n)
+			left += n
+		default:
+			left += 2 * n
 		}
 	}
-	return at
+	return len(s) - len(rest)
 }
 
 // reader checks untrusted bytes as it consumes them. After its first error it
@@ -162,11 +161,26 @@ func (r *reader) tuple(n int64) {
 }
 
 func (r *reader) text() string {
-	s := r.take(r.next(StringType))
-	if !utf8.ValidString(s) {
-		r.fail("text is not UTF-8")
+	text, size := checkText(r.rest)
+	if size == 0 {
+		r.fail("expected text in UTF-8")
 	}
-	return s
+	r.rest = r.rest[size:]
+	return text
+}
+
+// checkText returns the string that an encoding begins with and its size, which is 0 if there is none.
+func checkText(s string) (text string, size int) {
+	t, n, start := StringType, int64(0), 1
+	if s != "" && s[0]&0xe0 == 0xa0 { // as most are, and then head is not worth a call
+		n = int64(s[0] & 0x1f)
+	} else {
+		t, n, start = head(s)
+	}
+	if t != StringType || n > int64(len(s)-start) || !isText(s[start:][:n]) {
+		return "", 0
+	}
+	return s[start:][:n], start + int(n)
 }
 
 func (r *reader) binary(into []byte) {
@@ -183,35 +197,46 @@ func (r *reader) each(read func()) {
 }
 
 func (r *reader) value() Value {
-	start := r.rest
-	r.check(MaxDepth)
-	if r.err != nil {
+	size, problem := check(r.rest, MaxDepth)
+	if problem != "" {
+		r.fail("%s", problem)
 		return Value{}
 	}
-	return Value{r.since(start)}
+	return Value{r.take(int64(size))}
 }
 
-func (r *reader) check(depth int) {
-	switch t, _, _ := head(r.rest); {
-	case t == BoolType, t == IntType:
-		r.next(t)
-	case t == StringType:
-		r.text()
-	case t != ListType && t != MapType:
-		r.fail("expected a value in its shortest form")
-	case depth == 0:
-		r.fail("nested deeper than %d", MaxDepth)
-	case t == ListType:
-		r.each(func() { r.check(depth - 1) })
-	default:
-		last := ""
-		for i, n := int64(0), r.next(MapType); i < n && r.err == nil; i++ {
-			key := r.text()
-			if i > 0 && key <= last {
-				r.fail("map keys are repeated or out of order")
-			}
-			last = key
-			r.check(depth - 1)
-		}
+// check returns the size of the Value that s begins with, or what is wrong with it.
+func check(s string, depth int) (size int, problem string) {
+	if _, size := checkText(s); size > 0 {
+		return size, ""
 	}
+	t, n, size := head(s)
+	switch {
+	case t == BoolType, t == IntType:
+		return size, ""
+	case t == StringType:
+		return 0, "expected text in UTF-8"
+	case t != ListType && t != MapType:
+		return 0, "expected a value in its shortest form"
+	case depth == 0:
+		return 0, "nested deeper than " + strconv.Itoa(MaxDepth)
+	}
+	last := ""
+	for i := range n {
+		if t == MapType {
+			key, keySize := checkText(s[size:])
+			if keySize == 0 {
+				return 0, "expected a key in UTF-8"
+			} else if i > 0 && key <= last {
+				return 0, "map keys are repeated or out of order"
+			}
+			last, size = key, size+keySize
+		}
+		itemSize, problem := check(s[size:], depth-1)
+		if problem != "" {
+			return 0, problem
+		}
+		size += itemSize
+	}
+	return size, ""
 }

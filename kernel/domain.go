@@ -77,12 +77,14 @@ type Arbiter interface {
 // Module is a Governance module: it knows a domain, and translates Actions into Claims.
 type Module struct {
 	Part
+	// Narrow spares the module the Actions of other modules' kinds.
+	Narrow bool
 	// Compile builds the module's indexes, once for each policy.
 	Compile func(Policy) (Translator, *Fault)
 }
 
-// Translator is a module under one policy. It is shown every Action of a
-// module's kind, whichever module declared it.
+// Translator is a module under one policy. Unless it is narrow, it is shown
+// every Action of a module's kind, whichever module declared it.
 type Translator interface{ Translate(*Brief) }
 
 // Resolver is a Translator that has more to do once an Action is allowed, such as

@@ -1,98 +1,120 @@
 package kernel
 
 import (
-	"bytes"
 	"strings"
-	"sync"
 	"unicode/utf8"
-
-	"github.com/vmihailenco/msgpack/v5"
 )
 
-// writer emits the canonical subset of MessagePack (SPEC 2): every integer and
-// length in its shortest form, and map keys in byte order. Its errors are
-// dropped because a bytes.Buffer has none.
-type writer struct {
-	buf bytes.Buffer
-	enc *msgpack.Encoder
+// These append the canonical subset of MessagePack (SPEC 2): every integer and length
+// in its shortest form. A test holds them to the bytes that a MessagePack library writes.
+
+// scratch is room on the stack for most Values, so that making one allocates once.
+type scratch [256]byte
+
+func appendInt(b []byte, n int64) []byte {
+	if -32 <= n && n < 0x80 {
+		return append(b, byte(n))
+	}
+	return appendWide(b, IntType, checked(n))
 }
 
-var writers = sync.Pool{New: func() any {
-	w := new(writer)
-	w.enc = msgpack.NewEncoder(&w.buf)
-	return w
-}}
-
-func newWriter() *writer {
-	w := writers.Get().(*writer)
-	w.buf.Reset()
-	return w
+func appendText(b []byte, s string) []byte {
+	if s = validText(s); len(s) < 32 {
+		return append(append(b, 0xa0|byte(len(s))), s...)
+	}
+	return append(appendWide(b, StringType, int64(len(s))), s...)
 }
 
-// finish returns what was written, and gives up the writer.
-func (w *writer) finish() string {
-	defer writers.Put(w)
-	return w.buf.String()
+func appendBinary[T string | []byte](b []byte, data T) []byte {
+	return append(appendWide(b, binaryType, int64(len(data))), data...)
 }
 
-// finishBytes is finish for bytes that leave the kernel.
-func (w *writer) finishBytes() []byte {
-	defer writers.Put(w)
-	return bytes.Clone(w.buf.Bytes())
+var shortHeads = [...]byte{ListType: 0x90, MapType: 0x80}
+
+// appendLength begins a list or a map.
+func appendLength(b []byte, t Type, n int) []byte {
+	if n < 16 {
+		return append(b, shortHeads[t]|byte(n))
+	}
+	return appendWide(b, t, int64(n))
 }
 
-func (w *writer) int(n int64)     { _ = w.enc.EncodeInt(checked(n)) }
-func (w *writer) text(s string)   { _ = w.enc.EncodeString(validText(s)) }
-func (w *writer) binary(b []byte) { _ = w.enc.EncodeBytes(b) }
-func (w *writer) listOf(n int)    { _ = w.enc.EncodeArrayLen(n) }
-func (w *writer) mapOf(n int)     { _ = w.enc.EncodeMapLen(n) }
+// firstWide is where each type's forms begin in wideForms.
+var firstWide = [...]int{IntType: 0xcc, StringType: 0xd9, ListType: 0xdc, MapType: 0xde, binaryType: 0xc4}
 
-// value writes v, and the absent Value as an empty map.
-func (w *writer) value(v Value) {
+func appendWide(b []byte, t Type, n int64) []byte {
+	for c := firstWide[t]; wideForms[c].of == t; c++ {
+		if form := &wideForms[c]; form.min <= n && n <= form.max {
+			b = append(b, byte(c))
+			for i := form.width - 1; i >= 0; i-- {
+				b = append(b, byte(n>>(8*i)))
+			}
+			return b
+		}
+	}
+	panic("kernel: this is too long to encode")
+}
+
+// appendValue writes the absent Value as an empty map.
+func appendValue(b []byte, v Value) []byte {
 	if !v.Exists() {
-		w.mapOf(0)
+		return appendLength(b, MapType, 0)
 	}
-	w.buf.WriteString(v.enc)
+	return append(b, v.enc...)
 }
 
-func (w *writer) texts(list []string) {
-	w.listOf(len(list))
+func appendTexts(b []byte, list []string) []byte {
+	b = appendLength(b, ListType, len(list))
 	for _, s := range list {
-		w.text(s)
+		b = appendText(b, s)
 	}
+	return b
 }
 
-func (w *writer) any(x any) {
+func appendAny(b []byte, x any) []byte {
 	switch x := x.(type) {
 	case bool:
-		_ = w.enc.EncodeBool(x)
+		if x {
+			return append(b, 0xc3)
+		}
+		return append(b, 0xc2)
 	case int:
-		w.int(int64(x))
+		return appendInt(b, int64(x))
 	case int64:
-		w.int(x)
+		return appendInt(b, x)
 	case string:
-		w.text(x)
+		return appendText(b, x)
 	case Value:
-		w.value(x)
+		return appendValue(b, x)
 	case []string:
-		w.texts(x)
+		return appendTexts(b, x)
 	case []int64:
-		w.listOf(len(x))
+		b = appendLength(b, ListType, len(x))
 		for _, n := range x {
-			w.int(n)
+			b = appendInt(b, n)
 		}
+		return b
 	case []Value:
-		w.listOf(len(x))
+		b = appendLength(b, ListType, len(x))
 		for _, item := range x {
-			w.value(item)
+			b = appendValue(b, item)
 		}
-	default:
-		panic("kernel: this Go type is not a Value")
+		return b
 	}
+	panic("kernel: this Go type is not a Value")
+}
+
+// isText is utf8.ValidString, sooner for the short keys and names that most strings are.
+func isText(s string) bool {
+	var bits byte
+	for i := 0; i < len(s) && len(s) < 16; i++ {
+		bits |= s[i]
+	}
+	return len(s) < 16 && bits < utf8.RuneSelf || utf8.ValidString(s)
 }
 
 func validText(s string) string {
-	if utf8.ValidString(s) {
+	if isText(s) {
 		return s
 	}
 	return strings.ToValidUTF8(s, "\uFFFD")

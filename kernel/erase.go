@@ -89,8 +89,6 @@ func Lists(ranges []Range, seq int64) bool {
 
 // Erase returns the encoding of the Event without its body. Its hash stays the same.
 func (e Event) Erase(by int64, index string) []byte {
-	w := newWriter()
-	w.body(&e)
-	e.Erased = &Erasure{by, index, hashOf(bodyPrefix, w.finish())}
+	e.Erased = &Erasure{by, index, hashOf(bodyPrefix, appendBody(nil, &e))}
 	return e.Seal()
 }

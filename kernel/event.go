@@ -1,6 +1,9 @@
 package kernel
 
-import "errors"
+import (
+	"errors"
+	"slices"
+)
 
 // Event is the record of one decision. Its encoding (SPEC 6) is the list
 //
@@ -53,77 +56,63 @@ func Decide(s State, previous Hash, a Action) (State, Event, []byte) {
 
 // Seal sets the Event's Hash from the rest of it, and returns its encoding.
 func (e *Event) Seal() []byte {
-	parts := newWriter()
-	defer writers.Put(parts)
-	parts.body(e)
-	split := parts.buf.Len()
-	parts.changes(e.Changes)
-	body, changes := hashOf(bodyPrefix, parts.buf.Bytes()[:split]), hashOf(changesPrefix, parts.buf.Bytes()[split:])
+	var partsRoom [1024]byte
+	parts := appendBody(partsRoom[:0], e)
+	body := hashOf(bodyPrefix, parts)
 	if e.Erased != nil {
 		body = e.Erased.body
 	}
+	changes, split := noChanges, len(parts)
+	if parts = appendChanges(parts, e.Changes); len(e.Changes) > 0 {
+		changes = hashOf(changesPrefix, parts[split:])
+	}
 
-	w := newWriter()
-	w.listOf(3)
-	w.listOf(7)
-	w.int(e.Action.Seq)
-	w.int(e.Action.Time)
-	w.text(e.Decision().String())
-	w.text(e.Verdicts[0].Code)
-	w.binary(e.Previous[:])
-	w.binary(body[:])
-	w.binary(changes[:])
-	e.Hash = hashOf(headerPrefix, w.buf.Bytes()[1:])
-	w.buf.Write(parts.buf.Bytes())
-	return w.finishBytes()
+	var room scratch
+	b := appendLength(appendLength(room[:0], ListType, 3), ListType, 7)
+	b = appendInt(appendInt(b, e.Action.Seq), e.Action.Time)
+	b = appendText(appendText(b, e.Decision().String()), e.Verdicts[0].Code)
+	b = appendBinary(appendBinary(appendBinary(b, e.Previous[:]), body[:]), changes[:])
+	e.Hash = hashOf(headerPrefix, b[1:])
+	return append(append(make([]byte, 0, len(b)+len(parts)), b...), parts...)
 }
 
-func (w *writer) body(e *Event) {
+// noChanges is the digest that most Events have.
+var noChanges = hashOf(changesPrefix, appendChanges(nil, nil))
+
+func appendBody(b []byte, e *Event) []byte {
 	if e.Erased != nil {
-		w.listOf(2)
-		w.int(e.Erased.By)
-		w.binary(append([]byte{}, e.Erased.Index...))
-		return
+		return appendBinary(appendInt(appendLength(b, ListType, 2), e.Erased.By), e.Erased.Index)
 	}
-	w.listOf(3)
-	w.action(&e.Action)
-	w.listOf(len(e.Verdicts))
+	b = appendAction(appendLength(b, ListType, 3), &e.Action)
+	b = appendLength(b, ListType, len(e.Verdicts))
 	for _, v := range e.Verdicts {
-		w.listOf(5)
-		w.text(v.Law)
-		w.text(v.Module)
-		w.text(v.Decision.String())
-		w.text(v.Code)
-		w.value(v.Params)
+		b = appendLength(b, ListType, 5)
+		for _, text := range [...]string{v.Law, v.Module, v.Decision.String(), v.Code} {
+			b = appendText(b, text)
+		}
+		b = appendValue(b, v.Params)
 	}
-	w.binary(e.Action.Salt[:])
+	return appendBinary(b, e.Action.Salt[:])
 }
 
-func (w *writer) action(a *Action) {
-	w.listOf(9)
-	w.text(a.ID)
-	w.text(a.Actor)
-	w.text(a.Kind)
-	w.value(a.Args)
-	w.value(a.Found)
-	w.value(a.Labels)
-	w.binary(a.Digest[:])
-	w.text(a.Principal.Name)
-	w.texts(a.Principal.Roles)
+func appendAction(b []byte, a *Action) []byte {
+	b = appendLength(b, ListType, 9)
+	b = appendText(appendText(appendText(b, a.ID), a.Actor), a.Kind)
+	b = appendValue(appendValue(appendValue(b, a.Args), a.Found), a.Labels)
+	b = appendBinary(b, a.Digest[:])
+	return appendTexts(appendText(b, a.Principal.Name), a.Principal.Roles)
 }
 
-func (w *writer) changes(changes []Change) {
-	w.listOf(len(changes))
+func appendChanges(b []byte, changes []Change) []byte {
+	b = appendLength(b, ListType, len(changes))
 	for _, c := range changes {
 		if c.Value.Exists() {
-			w.listOf(2)
-			w.text(c.Key)
-			w.value(c.Value)
+			b = appendValue(appendText(appendLength(b, ListType, 2), c.Key), c.Value)
 		} else {
-			w.listOf(1)
-			w.text(c.Key)
+			b = appendText(appendLength(b, ListType, 1), c.Key)
 		}
 	}
+	return b
 }
 
 // ErrAltered means that an Event's body or changes are not what its header says.
@@ -160,7 +149,11 @@ func DecodeEvent(data []byte) (Event, error) {
 
 	start = r.rest
 	r.each(func() { e.Changes = append(e.Changes, r.change()) })
-	intact = intact && changes == hashOf(changesPrefix, r.since(start))
+	if e.Changes == nil {
+		intact = intact && changes == noChanges
+	} else {
+		intact = intact && changes == hashOf(changesPrefix, r.since(start))
+	}
 
 	if err := r.end(); err != nil {
 		return Event{}, err
@@ -181,11 +174,12 @@ func (r *reader) body(e *Event) {
 	r.binary(e.Action.Salt[:])
 }
 
-func (r *reader) decision() (d Decision) {
-	if err := d.UnmarshalText([]byte(r.text())); err != nil {
+func (r *reader) decision() Decision {
+	i := slices.Index(decisionNames, r.text())
+	if i < 0 {
 		r.fail("expected a decision")
 	}
-	return d
+	return Decision(max(i, 0))
 }
 
 func (r *reader) action(a *Action) {

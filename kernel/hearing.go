@@ -93,7 +93,7 @@ func (o *Outcome) Tell(v Verdict) {
 
 // File files a module's Claim for the Laws to judge.
 func File[T Claim](b *Brief, claim T) {
-	if law := claim.Law(); !slices.Contains(b.rules.laws, law) {
+	if law := claim.Law(); !b.rules.composes(law) {
 		b.Refuse(foreignClaim.With(law))
 		return
 	}
@@ -183,16 +183,18 @@ func (h *Hearing) Delete(key string) { h.Put(key, Value{}) }
 
 // guard denies the Action if the Law or module that has the floor panics.
 func (c *Case) guard(speak func()) {
-	defer func() {
-		switch recover().(type) {
-		case nil:
-		case overflow:
-			(*Brief)(c).Refuse(overflowed.With())
-		default:
-			(*Brief)(c).Refuse(faulted.With())
-		}
-	}()
+	defer c.rescue()
 	speak()
+}
+
+func (c *Case) rescue() {
+	switch recover().(type) {
+	case nil:
+	case overflow:
+		(*Brief)(c).Refuse(overflowed.With())
+	default:
+		(*Brief)(c).Refuse(faulted.With())
+	}
 }
 
 // compose orders the Verdicts, drops repeats, and returns the Decision (SPEC 5.6).
@@ -201,15 +203,29 @@ func (c *Case) compose() Decision {
 		c.deny(noVerdict.With())
 	}
 	if len(c.verdicts) > 1 {
-		seen := make(map[Verdict]bool, len(c.verdicts))
-		c.verdicts = slices.DeleteFunc(c.verdicts, func(v Verdict) bool {
-			repeat := seen[v]
-			seen[v] = true
-			return repeat
-		})
+		c.verdicts = distinct(c.verdicts)
 		slices.SortStableFunc(c.verdicts, func(a, b Verdict) int { return a.rank() - b.rank() })
 	}
 	return c.verdicts[0].Decision
+}
+
+// distinct keeps the first of each Verdict, in place.
+func distinct(verdicts []Verdict) []Verdict {
+	if len(verdicts) <= 8 { // too few to be worth hashing
+		kept := verdicts[:1]
+		for _, v := range verdicts[1:] {
+			if !slices.Contains(kept, v) {
+				kept = append(kept, v)
+			}
+		}
+		return kept
+	}
+	seen := make(map[Verdict]bool, len(verdicts))
+	return slices.DeleteFunc(verdicts, func(v Verdict) bool {
+		repeat := seen[v]
+		seen[v] = true
+		return repeat
+	})
 }
 
 // deny gives a Verdict of the kernel's own.

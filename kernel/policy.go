@@ -18,7 +18,7 @@ type Policy struct {
 }
 
 // Kind returns the kind of Action with that name, or nil.
-func (p Policy) Kind(name string) *Kind { return p.rules.kinds[name].Kind }
+func (p Policy) Kind(name string) *Kind { return p.rules.kind(name) }
 
 // Need says that a module claims on a Law, because of the place in its section that Path leads to.
 type Need struct {
@@ -35,20 +35,34 @@ func (p Policy) ClaimsOn(law *Law, steps ...any) {
 
 // rules is a policy, compiled.
 type rules struct {
-	domain      *Domain
-	kinds       map[string]declaredKind
-	laws        []string // those composed that judge Actions, beside their judges
-	judges      []Judge
-	translators []Translator
-	resolvers   []int // those of the translators that are Resolvers
-	screeners   []int // and those that are Screeners
-	needs       []Need
-	maxEntries  int
+	domain     *Domain
+	kinds      map[string]*declaredKind
+	inOrder    []*declaredKind
+	judges     []voice[Judge] // of the composed Laws that judge Actions
+	resolvers  []voice[Resolver]
+	screeners  []voice[Screener]
+	needs      []Need
+	maxEntries int
+}
+
+// voice is a Law or a module under one policy.
+type voice[T any] struct {
+	name string
+	as   T
 }
 
 type declaredKind struct {
-	*Kind
+	Kind
+	by       *Part
 	byModule bool
+	modules  []voice[Translator] // those that are shown it
+}
+
+func (r *rules) kind(name string) *Kind {
+	if r == nil || r.kinds[name] == nil {
+		return nil
+	}
+	return &r.kinds[name].Kind
 }
 
 func compile(domains []*Domain, policy Value) (*rules, *Fault) {
@@ -60,7 +74,7 @@ func compile(domains []*Domain, policy Value) (*rules, *Fault) {
 	if fault := shape.Check(policy); fault != nil {
 		return nil, fault
 	}
-	r := &rules{domain: d, kinds: map[string]declaredKind{}, maxEntries: int(cmp.Or(policy.Get("max_entries").Int(), MaxEntries))}
+	r := &rules{domain: d, kinds: map[string]*declaredKind{}, maxEntries: int(cmp.Or(policy.Get("max_entries").Int(), MaxEntries))}
 	laws := slices.DeleteFunc(slices.Clone(d.Laws), func(law *Law) bool { return !d.Composes(policy, law.Name) })
 	if fault := r.declare(laws, policy); fault != nil {
 		return nil, fault
@@ -74,7 +88,7 @@ func compile(domains []*Domain, policy Value) (*rules, *Fault) {
 			if fault != nil {
 				return nil, fault.In(law.Name)
 			}
-			r.laws, r.judges = append(r.laws, law.Name), append(r.judges, judge)
+			r.judges = append(r.judges, voice[Judge]{law.Name, judge})
 		}
 	}
 	for _, module := range d.Modules {
@@ -82,13 +96,7 @@ func compile(domains []*Domain, policy Value) (*rules, *Fault) {
 		if fault != nil {
 			return nil, fault.In(module.Name)
 		}
-		if _, resolves := translator.(Resolver); resolves {
-			r.resolvers = append(r.resolvers, len(r.translators))
-		}
-		if _, screens := translator.(Screener); screens {
-			r.screeners = append(r.screeners, len(r.translators))
-		}
-		r.translators = append(r.translators, translator)
+		r.seat(module, translator)
 	}
 	for _, law := range laws {
 		if law.Review != nil {
@@ -99,6 +107,31 @@ func compile(domains []*Domain, policy Value) (*rules, *Fault) {
 		}
 	}
 	return r, nil
+}
+
+// seat gives a module its turns.
+func (r *rules) seat(module *Module, t Translator) {
+	for _, kind := range r.inOrder {
+		if kind.byModule && (!module.Narrow || kind.by == &module.Part) {
+			kind.modules = append(kind.modules, voice[Translator]{module.Name, t})
+		}
+	}
+	if resolver, ok := t.(Resolver); ok {
+		r.resolvers = append(r.resolvers, voice[Resolver]{module.Name, resolver})
+	}
+	if screener, ok := t.(Screener); ok {
+		r.screeners = append(r.screeners, voice[Screener]{module.Name, screener})
+	}
+}
+
+// composes reports whether a Law is among those that judge Actions.
+func (r *rules) composes(law string) bool {
+	for i := range r.judges {
+		if r.judges[i].name == law {
+			return true
+		}
+	}
+	return false
 }
 
 // declare collects the kinds, none of which may hide another.
@@ -115,7 +148,8 @@ func (r *rules) declare(laws []*Law, policy Value) *Fault {
 			if _, taken := r.kinds[kind.Name]; taken || reserved(kind.Name) {
 				return Faultf("is already a kind of action").In(part.Name, kind.Name)
 			}
-			r.kinds[kind.Name] = declaredKind{&kind, i >= len(laws)}
+			r.inOrder = append(r.inOrder, &declaredKind{Kind: kind, by: part, byModule: i >= len(laws)})
+			r.kinds[kind.Name] = r.inOrder[len(r.inOrder)-1]
 		}
 	}
 	return nil

@@ -56,13 +56,13 @@ func (c *Case) reduce(s State, a *Action) (Transition, *Rejection) {
 		c.verdicts = make([]Verdict, 0, 16)
 	}
 
-	c.hear()
+	byModule := c.hear()
 	decision := c.compose()
 	if decision == Escalate {
 		decision = c.arbitrate()
 	}
 	var unresolved []Verdict
-	if decision == Allow && c.rules.resolvers != nil && c.rules.kinds[a.Kind].byModule {
+	if decision == Allow && byModule && c.rules.resolvers != nil {
 		unresolved = slices.Clone(c.verdicts)
 		decision = c.resolve()
 	}
@@ -93,62 +93,68 @@ func (c *Case) takeVerdicts() []Verdict {
 	return taken
 }
 
-// hear collects every Verdict on the Action.
-func (c *Case) hear() {
-	a := &c.Action
-	if kind := ownKind(a.Kind); kind != nil {
-		if c.admit(&kind.Kind) {
-			c.law = self
-			c.guard(func() { kind.judge((*Hearing)(c)) })
-		}
-		return
+// hear collects every Verdict on the Action, and reports whether its kind is a module's.
+func (c *Case) hear() (byModule bool) {
+	var kind *declaredKind
+	if c.rules != nil {
+		kind = c.rules.kinds[c.Action.Kind]
 	}
-	if c.rules == nil {
-		c.deny(noPolicy.With())
-		return
-	}
-	kind, known := c.rules.kinds[a.Kind]
-	if !known {
-		c.deny(unknownKind.With(a.Kind))
-		return
-	}
-	if !c.admit(kind.Kind) {
-		return
-	}
-	// One guard serves them all, and is set up again only after a panic.
-	modules, laws := c.rules.translators, c.rules.judges
-	if !kind.byModule {
-		modules = nil
+	switch {
+	case kind == nil:
+		c.hearOwn()
+		return false
+	case !c.admit(&kind.Kind):
+		return false
+	case !kind.byModule:
 		c.screen()
 	}
-	domain := c.rules.domain
-	for m, l := 0, 0; m < len(modules) || l < len(laws); {
-		c.guard(func() {
-			for c.law = domain.Name; m < len(modules); {
-				c.module, m = domain.Modules[m].Name, m+1
-				modules[m-1].Translate((*Brief)(c))
-			}
-			for c.module = ""; l < len(laws); {
-				c.law, l = c.rules.laws[l], l+1
-				laws[l-1].Judge((*Hearing)(c))
-			}
-		})
+	for turn := 0; turn < len(kind.modules)+len(c.rules.judges); {
+		c.ask(kind.modules, &turn)
+	}
+	return kind.byModule
+}
+
+// ask gives the floor to the modules and then the Laws. One guard serves them all, and after a panic the turn has passed on.
+func (c *Case) ask(modules []voice[Translator], turn *int) {
+	defer c.rescue()
+	c.law = c.rules.domain.Name
+	for _, m := range modules[min(*turn, len(modules)):] {
+		c.module, *turn = m.name, *turn+1
+		m.as.Translate((*Brief)(c))
+	}
+	c.module = ""
+	for _, l := range c.rules.judges[*turn-len(modules):] {
+		c.law, *turn = l.name, *turn+1
+		l.as.Judge((*Hearing)(c))
+	}
+}
+
+// hearOwn judges an Action whose kind the policy does not have, which may be the kernel's.
+func (c *Case) hearOwn() {
+	switch kind := ownKind(c.Action.Kind); {
+	case kind == nil && c.rules == nil:
+		c.deny(noPolicy.With())
+	case kind == nil:
+		c.deny(unknownKind.With(c.Action.Kind))
+	case c.admit(&kind.Kind):
+		c.law = self
+		c.guard(func() { kind.judge((*Hearing)(c)) })
 	}
 }
 
 // screen shows an Action of a Law's own kind to the Screeners (SPEC 5.10).
 func (c *Case) screen() {
-	for _, i := range c.rules.screeners {
-		c.law, c.module = c.rules.domain.Name, c.rules.domain.Modules[i].Name
-		c.guard(func() { c.rules.translators[i].(Screener).Screen((*Brief)(c)) })
+	for _, m := range c.rules.screeners {
+		c.law, c.module = c.rules.domain.Name, m.name
+		c.guard(func() { m.as.Screen((*Brief)(c)) })
 	}
 }
 
 // resolve lets the Resolvers act on an Action that is allowed (SPEC 5.9).
 func (c *Case) resolve() Decision {
-	for _, i := range c.rules.resolvers {
-		c.law, c.module = c.rules.domain.Name, c.rules.domain.Modules[i].Name
-		c.guard(func() { c.rules.translators[i].(Resolver).Resolve((*Outcome)(c)) })
+	for _, m := range c.rules.resolvers {
+		c.law, c.module = c.rules.domain.Name, m.name
+		c.guard(func() { m.as.Resolve((*Outcome)(c)) })
 	}
 	c.module = ""
 	return c.compose()
@@ -171,12 +177,12 @@ func (c *Case) arbitrate() Decision {
 	escalations := slices.DeleteFunc(slices.Clone(c.verdicts), func(v Verdict) bool { return v.Decision != Escalate })
 	lawsChanges := c.changes
 	c.changes = nil
-	for i, judge := range c.rules.judges {
-		arbiter, ok := judge.(Arbiter)
+	for _, l := range c.rules.judges {
+		arbiter, ok := l.as.(Arbiter)
 		if !ok {
 			continue
 		}
-		c.law = c.rules.laws[i]
+		c.law = l.name
 		c.guard(func() {
 			v := arbiter.Arbitrate((*Hearing)(c), escalations)
 			if v.Decision != Allow {

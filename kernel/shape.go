@@ -150,15 +150,24 @@ func Optional(name string, s Shape) Field { return Field{name, s, false} }
 
 // Entry returns the Shape of a map's entry, and whether it may have that key.
 func (s *Shape) Entry(key string) (*Shape, bool) {
+	entry, i := s.entry(key)
+	return entry, i >= 0
+}
+
+// entry is Entry with the Field's position, which is past them all for a free key, and -1 for a bad one.
+func (s *Shape) entry(key string) (*Shape, int) {
 	if s.Item != nil {
-		return s.Item, ValidName(key)
+		if !ValidName(key) {
+			return s.Item, -1
+		}
+		return s.Item, len(s.Fields)
 	}
 	for i := range s.Fields {
 		if s.Fields[i].Name == key {
-			return &s.Fields[i].Shape, true
+			return &s.Fields[i].Shape, i
 		}
 	}
-	return nil, false
+	return nil, -1
 }
 
 // Keys returns the names of a map's Fields.
@@ -230,17 +239,19 @@ func (s *Shape) checkMap(v Value) *Fault {
 			return fault
 		}
 	}
+	var seen uint64 // a bit for each of the first Fields
 	for key, value := range v.Entries() {
-		entry, ok := s.Entry(key)
-		if !ok {
+		entry, i := s.entry(key)
+		if i < 0 {
 			return Faultf("is not a known key").In(key)
 		}
 		if fault := entry.Check(value); fault != nil {
 			return fault.In(key)
 		}
+		seen |= 1 << i
 	}
 	for i := range s.Fields {
-		if f := &s.Fields[i]; f.Required && !v.Get(f.Name).Exists() {
+		if f := &s.Fields[i]; f.Required && seen&(1<<i) == 0 && !v.Get(f.Name).Exists() {
 			return Faultf("is required").In(f.Name)
 		}
 	}

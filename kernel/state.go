@@ -134,10 +134,10 @@ func (s State) Get(key string) Value { return s.entries.get(key) }
 
 // Kind returns the kind of Action that the policy has by that name, or nil.
 func (s State) Kind(name string) *Kind {
-	if s.contents == nil || s.rules == nil {
+	if s.contents == nil {
 		return nil
 	}
-	return s.rules.kinds[name].Kind
+	return s.rules.kind(name)
 }
 
 // Scan ranges in order over the entries whose keys have the prefix, expired ones too.

@@ -3,7 +3,6 @@ package kernel
 import (
 	"slices"
 	"sort"
-	"strings"
 )
 
 const (
@@ -26,35 +25,6 @@ type tree struct {
 	large    []Value // a leaf's Values that are not packed, by position, if it has any
 	size     int     // entries in all
 }
-
-// packed is a list of strings: where each begins, and where the last ends, in four bytes each, and then the strings.
-type packed string
-
-func pack(texts []string) packed {
-	var b strings.Builder
-	offset, size := 4*(len(texts)+1), 0
-	for _, text := range texts {
-		size += len(text)
-	}
-	b.Grow(offset + size)
-	for i := range len(texts) + 1 {
-		b.Write([]byte{byte(offset), byte(offset >> 8), byte(offset >> 16), byte(offset >> 24)})
-		if i < len(texts) {
-			offset += len(texts[i])
-		}
-	}
-	for _, text := range texts {
-		b.WriteString(text)
-	}
-	return packed(b.String())
-}
-
-func (p packed) offset(i int) int {
-	b := p[4*i : 4*i+4]
-	return int(b[0]) | int(b[1])<<8 | int(b[2])<<16 | int(b[3])<<24
-}
-
-func (p packed) at(i int) string { return string(p[p.offset(i):p.offset(i+1)]) }
 
 func (t *tree) entry(i int) Change {
 	if t.large != nil && t.large[i].Exists() {
@@ -172,6 +142,9 @@ func (t *tree) rewrite(changes []Change, out []*tree) []*tree {
 }
 
 func (t *tree) rewriteLeaf(changes []Change, out []*tree) []*tree {
+	if leaf := t.spliced(changes); leaf != nil {
+		return append(out, leaf)
+	}
 	entries, i := make([]Change, 0, maxLeaf+4), 0
 	for _, c := range changes {
 		for ; i < t.size && t.packed.at(i) <= c.Key; i++ {
@@ -203,6 +176,26 @@ func (t *tree) rewriteLeaf(changes []Change, out []*tree) []*tree {
 		out, entries = append(out, leaf), entries[leaf.size:]
 	}
 	return out
+}
+
+// spliced returns the leaf after one change to it, in the usual case that it is still one leaf and wholly packed.
+func (t *tree) spliced(changes []Change) *tree {
+	c := changes[0]
+	if len(changes) > 1 || t.size == 0 || t.large != nil || c.Value.Size() > maxPacked {
+		return nil
+	}
+	i := t.position(c.Key)
+	j, size := i, t.size
+	if i < t.size && t.packed.at(i) == c.Key {
+		j, size = i+1, size-1
+	}
+	if c.Value.Exists() {
+		size++
+	}
+	if size == 0 || size > maxLeaf {
+		return nil
+	}
+	return &tree{packed: t.packed.splice(t.size, i, j, c), size: size}
 }
 
 // branches appends as many nodes as it takes to hold these children.

@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -38,35 +37,40 @@ func Of(x any) Value {
 	if v, ok := x.(Value); ok {
 		return v
 	}
-	w := newWriter()
-	w.any(x)
-	return Value{w.finish()}
+	var room scratch
+	return Value{string(appendAny(room[:0], x))}
 }
 
 // Map makes a map from alternating keys and values, which are as for [Of].
 // Absent values are left out. It panics on a repeated key.
 func Map(pairs ...any) Value {
 	type entry struct {
-		key   string
-		value any
+		key string
+		at  int // of the value, which would otherwise have to be on the heap
 	}
-	entries := make([]entry, 0, 8)
-	for i := 0; i < len(pairs); i += 2 {
-		if v, ok := pairs[i+1].(Value); !ok || v.Exists() {
-			entries = append(entries, entry{validText(pairs[i].(string)), pairs[i+1]})
+	entries, sorted := make([]entry, 0, 8), true
+	for i := 1; i < len(pairs); i += 2 {
+		if v, ok := pairs[i].(Value); !ok || v.Exists() {
+			key := validText(pairs[i-1].(string))
+			sorted = sorted && (len(entries) == 0 || entries[len(entries)-1].key < key)
+			entries = append(entries, entry{key, i})
 		}
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
-	w := newWriter()
-	w.mapOf(len(entries))
+	if len(pairs)%2 != 0 {
+		panic("kernel: a key has no value")
+	}
+	if !sorted {
+		slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.key, b.key) })
+	}
+	var room scratch
+	b := appendLength(room[:0], MapType, len(entries))
 	for i, e := range entries {
 		if i > 0 && e.key == entries[i-1].key {
-			panic(fmt.Sprintf("kernel: key %q is given twice", e.key))
+			panic("kernel: the key " + e.key + " is given twice")
 		}
-		w.text(e.key)
-		w.any(e.value)
+		b = appendAny(appendText(b, e.key), pairs[e.at])
 	}
-	return Value{w.finish()}
+	return Value{string(b)}
 }
 
 // When returns Of(x) if the condition holds, and otherwise the absent Value,
@@ -83,8 +87,10 @@ func (v Value) Exists() bool { return v.enc != "" }
 
 // Type returns the type of v.
 func (v Value) Type() Type {
-	t, _, _ := head(v.enc)
-	return t
+	if v.enc == "" {
+		return Absent
+	}
+	return types[v.enc[0]]
 }
 
 // Bool reports whether v is true.
@@ -103,10 +109,10 @@ func (v Value) Int() int64 {
 
 // Text returns the string that v is.
 func (v Value) Text() string {
-	if v.enc == "" || textHeads[v.enc[0]] == 0 {
+	if v.Type() != StringType {
 		return ""
 	}
-	return v.enc[textHeads[v.enc[0]]:]
+	return v.enc[headSizes[v.enc[0]]:]
 }
 
 // Texts returns the strings of a list.
@@ -128,8 +134,9 @@ func (v Value) List() (items []Value) {
 
 // Len returns the number of items in a list or entries in a map.
 func (v Value) Len() int {
-	if t, n, _ := head(v.enc); t == ListType || t == MapType {
-		return int(n)
+	if t := v.Type(); t == ListType || t == MapType {
+		n, _ := v.open(t)
+		return n
 	}
 	return 0
 }
@@ -193,27 +200,45 @@ func (v Value) search(key string) Value {
 	return Value{}
 }
 
+// cutLength splits a valid encoding after the head of the string, list or map that it begins with.
+func cutLength(enc string) (n int, rest string) {
+	n = int(shortLengths[enc[0]])
+	for _, c := range []byte(enc[1:headSizes[enc[0]]]) {
+		n = n<<8 | int(c)
+	}
+	return n, enc[headSizes[enc[0]]:]
+}
+
 // cutText splits a valid encoding after the string that it begins with.
 func cutText(enc string) (text, rest string) {
-	length, start := int(enc[0]&0x1f), int(textHeads[enc[0]])
-	if start > 1 { // few keys are this long
-		length = 0
-		for _, c := range []byte(enc[1:start]) {
-			length = length<<8 | int(c)
-		}
+	n, rest := int(enc[0])-0xa0, enc[1:]
+	if n >= 32 { // few keys are this long
+		n, rest = cutLength(enc)
 	}
-	return enc[start:][:length], enc[start:][length:]
+	return rest[:n], rest[n:]
 }
 
 // With returns the map v with one entry set, or removed if x is absent.
 func (v Value) With(key string, x any) Value {
-	pairs := []any{key, x}
-	for k, value := range v.Entries() {
-		if k != key {
-			pairs = append(pairs, k, value)
+	key = validText(key)
+	n, before := v.open(MapType)
+	after := ""
+	for rest := before; rest != ""; {
+		k, value := cutText(rest)
+		if k >= key {
+			if before, after = before[:len(before)-len(rest)], rest; k == key {
+				n, after = n-1, value[span(value):]
+			}
+			break
 		}
+		rest = value[span(value):]
 	}
-	return Map(pairs...)
+	var room scratch
+	if value, ok := x.(Value); ok && !value.Exists() {
+		return Value{string(append(append(appendLength(room[:0], MapType, n), before...), after...))}
+	}
+	b := append(appendLength(room[:0], MapType, n+1), before...)
+	return Value{string(append(appendAny(appendText(b, key), x), after...))}
 }
 
 // Equal reports whether v == other.
@@ -224,13 +249,10 @@ func (v Value) Encode() []byte { return []byte(v.enc) }
 
 // open returns the length and contents of a list or map.
 func (v Value) open(want Type) (int, string) {
-	if v.enc != "" && v.enc[0]&0xf0 == shortHeads[want] {
-		return int(v.enc[0] & 0x0f), v.enc[1:]
+	if v.Type() != want {
+		return 0, ""
 	}
-	if t, n, size := head(v.enc); t == want {
-		return int(n), v.enc[size:]
-	}
-	return 0, ""
+	return cutLength(v.enc)
 }
 
 // Size returns the length of the canonical encoding.

@@ -104,7 +104,7 @@ func (d *delegation) Judge(h *kernel.Hearing) {
 	if a.Kind == narrowKind || a.Kind == revokeKind {
 		settle(h, d.tighten(h))
 	}
-	if h.Kind.Safe {
+	if terms, _ := d.root(a.Actor); h.Kind.Safe || terms == noTerms && a.Kind != grantKind {
 		return
 	}
 	var room [2]link
@@ -125,9 +125,6 @@ func (d *delegation) Judge(h *kernel.Hearing) {
 
 // bind holds an Action to every link as it is now, so that narrowing one binds all below it (SPEC 13.4).
 func (d *delegation) bind(h *kernel.Hearing, line []link) {
-	if len(line) == 1 && line[0].terms == noTerms {
-		return
-	}
 	for distance, l := range line {
 		for _, t := range terms {
 			if bound := l.terms.Get(t.name); bound.Exists() {

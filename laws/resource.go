@@ -203,6 +203,9 @@ func (r *resource) spend(h *kernel.Hearing) {
 	for _, g := range r.gauges {
 		g.judge(h)
 	}
+	if r.unmetered(h) {
+		return
+	}
 	var (
 		room    [2]link
 		holds   []kernel.Value
@@ -238,6 +241,15 @@ func (r *resource) spend(h *kernel.Hearing) {
 	if charged || places != nil {
 		h.Pass()
 	}
+}
+
+// unmetered reports whether an Action has no account to pay from, and nothing to reserve.
+func (r *resource) unmetered(h *kernel.Hearing) bool {
+	if r.budgets != nil || !h.State.Lacks(runs) || !h.State.Lacks(allotments) || kernel.Claimed[Cap](h) || kernel.Claimed[Occupy](h) {
+		return false
+	}
+	_, isRoot := r.root(h.Action.Actor)
+	return isRoot
 }
 
 // accounts ranges over all that a line pays from for a kind, or for any if that

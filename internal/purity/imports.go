@@ -33,7 +33,6 @@ var allowed = map[string][]string{
 
 	"github.com/go-json-experiment/json/jsontext": nil,
 	"github.com/tidwall/rtree":                    {"RTreeGN"},
-	"github.com/vmihailenco/msgpack/v5":           {"Encoder", "NewEncoder"},
 }
 
 // advice says what to do without a package, or without the rest of one.

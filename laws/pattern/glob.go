@@ -94,9 +94,8 @@ func (g glob) literal() bool {
 	return !slices.ContainsFunc([]byte(g), func(c byte) bool { return c >= anyOne })
 }
 
-// spell returns the node to which the glob leads from another.
-func (g glob) spell(at *node) *node {
-	runs := 0
+// spell returns the node to which the glob leads from another, which some runs in the same component have led to.
+func (g glob) spell(at *node, runs int) *node {
 	for _, c := range []byte(g) {
 		switch c {
 		case anyRun:

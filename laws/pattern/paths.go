@@ -43,26 +43,27 @@ func (p *Paths) add(text string, position int) *kernel.Fault {
 	if fault != nil {
 		return fault
 	}
-	at, stars := p.root, 0
-	for i, part := range parts {
-		deep := i > 0 && parts[i-1] == "**"
+	at, deep, depths := p.root, false, 0
+	for _, part := range parts {
 		if part == "**" {
-			if !deep {
-				at, stars = at.branch(&at.depth, stars > 0), stars+1
-			}
+			deep = true
 			continue
 		}
 		g, fault := parseGlob(part, p.fold)
 		if fault != nil {
 			return fault
 		}
-		if g.literal() {
+		if deep {
+			at, depths = at.branch(&at.depth, depths > 0), depths+1
+		} else if g.literal() {
 			at.deeper = min(at.deeper, position)
 		}
-		if !deep {
-			at = at.extend('/')
+		if deep && len(g) > 1 && g[0] == anyRun {
+			at = g[1:].spell(at, 1) // as in **/*.pem, where the ** can take in what the * would
+		} else {
+			at = g.spell(at.extend('/'), 0)
 		}
-		at = g.spell(at)
+		deep = false
 	}
 	at.ends, at.forks = min(at.ends, position), true
 	return nil
@@ -129,10 +130,10 @@ func Clean(path string) bool {
 	if len(path) < 2 || path[0] != '/' || path[len(path)-1] == '/' {
 		return path == "/"
 	}
-	for i := 1; i < len(path); i++ {
-		// Only a component that begins so can be special.
-		if path[i-1] == '/' && (path[i] == '/' || path[i] == '.') {
-			if part, _, _ := strings.Cut(path[i:], "/"); special(part) {
+	for i, c := range []byte(path[1:]) {
+		// Only a component that begins with . or / can be special, and those differ in one bit.
+		if c|1 == '/' && path[i] == '/' {
+			if part, _, _ := strings.Cut(path[i+1:], "/"); special(part) {
 				return false
 			}
 		}

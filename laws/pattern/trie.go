@@ -1,9 +1,6 @@
 package pattern
 
-import (
-	"strings"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // none is greater than any pattern's position, so min finds the first match.
 const none = 1 << 30
@@ -18,9 +15,10 @@ type node struct {
 	// later marks the node after a component's second *, or a pattern's second **, and so on.
 	later bool
 
-	one, run, depth *node // after ?, * and **/
-	ends            int   // the first pattern that ends here
-	deeper          int   // the first pattern that goes on from here with a literal name
+	// After ?, after *, and after **, which takes in any text and leaves the next slash.
+	one, run, depth *node
+	ends            int // the first pattern that ends here
+	deeper          int // the first pattern that goes on from here with a literal name
 }
 
 func newNode() *node { return &node{ends: none, deeper: none} }
@@ -70,19 +68,8 @@ type search struct {
 // walk follows the path from a position, and from a node that what is before it has reached.
 func (s *search) walk(n *node, at int) {
 	for path := s.path; n != nil; n, at = n.child(s.as[path[at]]), at+1 {
-		boundary := at == len(path) || path[at] == '/'
 		if n.forks {
-			if boundary {
-				if s.first = min(s.first, n.ends); n.depth != nil {
-					s.tryDepths(n.depth, at)
-				}
-			} else if n.one != nil {
-				_, width := utf8.DecodeRuneInString(path[at:])
-				s.walk(n.one, at+width)
-			}
-			if n.run != nil {
-				s.tryRuns(n.run, at)
-			}
+			s.fork(n, at)
 		}
 		if at == len(path) {
 			return
@@ -90,34 +77,43 @@ func (s *search) walk(n *node, at int) {
 	}
 }
 
-// tryDepths lets a ** take in each number of components in turn.
-func (s *search) tryDepths(after *node, at int) {
+func (s *search) fork(n *node, at int) {
 	path := s.path
-	if after.later && !s.untried(after, at, len(path)) {
-		return
-	}
-	for ; at < len(path)-1; at++ {
-		if path[at] == '/' && (after.forks || after.slots[s.as[path[at+1]]] != 0) {
-			s.walk(after, at+1)
+	if at == len(path) || path[at] == '/' {
+		if s.first = min(s.first, n.ends); n.depth != nil {
+			s.stretch(n.depth, at, len(path))
 		}
+	} else if n.one != nil {
+		_, width := utf8.DecodeRuneInString(path[at:])
+		s.walk(n.one, at+width)
+	}
+	if n.run != nil {
+		end := at
+		for end < len(path) && path[end] != '/' {
+			end++
+		}
+		s.stretch(n.run, at, end)
 	}
 }
 
-// tryRuns lets a * take in each length in turn, up to the end of the component.
-func (s *search) tryRuns(after *node, at int) {
+// stretch lets a * or ** take in each length in turn, up to a position.
+func (s *search) stretch(after *node, at, end int) {
+	if after.later && !s.untried(after, at, end) {
+		return
+	}
 	path, as, slots := s.path, s.as, after.slots
-	if after.later {
-		if rest, _, _ := strings.Cut(path[at:], "/"); !s.untried(after, at, at+len(rest)) {
-			return
-		}
-	}
-	for ; at < len(path) && path[at] != '/'; at++ {
-		if c := path[at]; slots[as[c]] != 0 || after.one != nil && utf8.RuneStart(c) {
+	for ; at < end; at++ {
+		if after.forks && utf8.RuneStart(path[at]) {
 			s.walk(after, at)
+		} else if slot := slots[as[path[at]]]; slot != 0 {
+			// Most tries end at their second byte, and are not worth a call.
+			if n := after.children[slot-1]; n.forks || at+1 < len(path) && n.child(as[path[at+1]]) != nil {
+				s.walk(n, at+1)
+			}
 		}
 	}
-	if after.forks || slots['/'] != 0 {
-		s.walk(after, at)
+	if after.forks || end < len(path) {
+		s.walk(after, end)
 	}
 }
 

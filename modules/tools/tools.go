@@ -30,6 +30,7 @@ var Module = &kernel.Module{
 		)).That(kernel.Bounds),
 		Declare: declare,
 	},
+	Narrow:  true,
 	Compile: compile,
 }
 

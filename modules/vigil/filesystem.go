@@ -86,7 +86,8 @@ func (f *files) Translate(b *kernel.Brief) {
 		kernel.File(b, laws.Risk{Tier: laws.TierOf(f.risks.Get(name)), Cause: cause, What: path})
 	}
 	for _, found := range paths.Items() {
-		access, tree := readAccess(found)
+		var access laws.Access
+		tree := readAccess(found, &access)
 		// Inside the workspace, intake's search of the tree decides: a rule about
 		// a file that is not there must not stop a search of the project.
 		access.Whole = tree != "" && !inside(access.Path, f.workspace)
@@ -95,7 +96,7 @@ func (f *files) Translate(b *kernel.Brief) {
 				risk("unsearched", unsearched, access.Path)
 			}
 		}
-		if name, _ := f.planted(access); name != "" {
+		if name, _ := f.planted(&access); name != "" {
 			risk("plant", plants, name)
 		}
 		if access.Op == laws.Delete {
@@ -108,7 +109,7 @@ func (f *files) Translate(b *kernel.Brief) {
 	}
 }
 
-func readAccess(found kernel.Value) (access laws.Access, tree string) {
+func readAccess(found kernel.Value, access *laws.Access) (tree string) {
 	for key, v := range found.Entries() {
 		switch key {
 		case "op":
@@ -121,13 +122,13 @@ func readAccess(found kernel.Value) (access laws.Access, tree string) {
 			access.Via = v.Texts()
 		}
 	}
-	return access, tree
+	return tree
 }
 
 func inside(path, workspace string) bool { return workspace != "" && pattern.Within(path, workspace) }
 
 // planted returns the name by which a change reaches what runs later, and the rule.
-func (f *files) planted(a laws.Access) (name, rule string) {
+func (f *files) planted(a *laws.Access) (name, rule string) {
 	for i := -1; i < len(a.Via) && a.Op.Changes(); i++ {
 		if name = a.Path; i >= 0 {
 			name = a.Via[i]
@@ -158,7 +159,7 @@ func NewWatch(policy kernel.Value) (Watch, *kernel.Fault) {
 			own, _ := governor.Match(a.Path)
 			return v.Code + " " + v.Params.Get("rule").Text() + " " + own, true
 		}
-		_, rule := f.planted(a)
+		_, rule := f.planted(&a)
 		return rule, false
 	}, fault
 }

@@ -30,6 +30,7 @@ var Shell = &kernel.Module{
 		),
 		Kinds: []kernel.Kind{{Name: ExecKind, Finds: "command", Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
 	},
+	Narrow:  true,
 	Compile: compileShell,
 }
 
@@ -103,9 +104,6 @@ func compileShell(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 
 // Translate implements kernel.Translator.
 func (s *shell) Translate(b *kernel.Brief) {
-	if b.Action.Kind != ExecKind {
-		return
-	}
 	// An empty list is a command that runs nothing, such as a comment.
 	commands := b.Action.Found.Get("commands")
 	if commands.Type() != kernel.ListType {
