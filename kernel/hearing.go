@@ -172,8 +172,8 @@ func (h *Hearing) Put(key string, v Value) {
 		panic("kernel: " + h.law + " writes outside its slice of State")
 	}
 	// What could not be read back must not be written.
-	if r := (reader{rest: v.enc}); v.Exists() && !r.value().Exists() {
-		panic(r.err)
+	if v.tooDeep() {
+		panic("kernel: " + h.law + " writes a Value that is nested too deeply")
 	}
 	h.changes = append(h.changes, Change{key, v})
 }

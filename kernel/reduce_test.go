@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -26,6 +27,8 @@ var (
 	testDeny     = Denial("test.deny", "no")
 	testEscalate = Escalation("test.escalate", "ask")
 	testNotice   = Notice("test.notice", "note")
+
+	sixes = Seldom("a/6")
 )
 
 // stateOf returns a State under a Domain Law with one module, and Laws named a, b and so on.
@@ -153,6 +156,9 @@ func TestStateAgainstAModel(t *testing.T) {
 			if rebuilt, err := before.Apply(e.Changes); err != nil || DigestState(rebuilt.Scan("")) != DigestState(s.Scan("")) {
 				t.Fatalf("the changes do not rebuild State: %v", err)
 			}
+			if none := !slices.ContainsFunc(slices.Collect(maps.Keys(model)), func(key string) bool { return strings.HasPrefix(key, "a/6") }); s.At(0).Lacks(sixes) != none {
+				t.Fatalf("State lacks a/6: %t, want %t", !none, none)
+			}
 			states, models = append(states, s), append(models, maps.Clone(model))
 		}
 		for i, s := range states {
@@ -161,6 +167,25 @@ func TestStateAgainstAModel(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestANarrowModuleIsShownOnlyItsOwnKinds(t *testing.T) {
+	var shown []string
+	module := func(name string, narrow bool) *Module {
+		return &Module{Part: Part{Name: name, Kinds: []Kind{{Name: name}}}, Narrow: narrow, Compile: func(Policy) (Translator, *Fault) {
+			return translateFunc(func(b *Brief) { shown = append(shown, name+" sees "+b.Action.Kind) }), nil
+		}}
+	}
+	s, err := NewState(&Domain{Name: "test", Modules: []*Module{module("narrow", true), module("wide", false)}}).Apply([]Change{{PolicyKey, Map("domain", "test")}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, kind := range []string{"narrow", "wide"} {
+		_, _ = Reduce(s, Action{Kind: kind})
+	}
+	if diff := cmp.Diff([]string{"narrow sees narrow", "wide sees narrow", "wide sees wide"}, shown); diff != "" {
+		t.Error(diff)
+	}
 }
 
 func TestOneStateServesManyGoroutines(t *testing.T) {

@@ -255,5 +255,20 @@ func (v Value) open(want Type) (int, string) {
 	return cutLength(v.enc)
 }
 
+// tooDeep reports whether v is nested past MaxDepth, which is all that can be wrong with a Value that was made here.
+func (v Value) tooDeep() bool {
+	opens := 0 // at least as many as its lists and maps
+	for _, c := range []byte(v.enc) {
+		if types[c] >= ListType {
+			opens++
+		}
+	}
+	if opens <= MaxDepth {
+		return false
+	}
+	_, problem := check(v.enc, MaxDepth)
+	return problem != ""
+}
+
 // Size returns the length of the canonical encoding.
 func (v Value) Size() int { return len(v.enc) }

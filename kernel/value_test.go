@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -104,6 +105,35 @@ func FuzzDecode(f *testing.F) {
 			t.Fatalf("accepted %x, which encodes as %x (%v)", data, rebuilt.Encode(), err)
 		}
 	})
+}
+
+// SPEC 2.1, on both sides of every length and number at which the form changes.
+func TestEachFormIsTheOneThatALibraryWrites(t *testing.T) {
+	pairs := map[Value]any{}
+	for _, edge := range []int64{0, 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 15, 1 << 16, 1 << 31, 1 << 32, MaxInt - 1} {
+		for n := max(edge-1, 0); n <= edge+1; n++ {
+			if pairs[Of(n)], pairs[Of(-n)] = n, -n; n > 1<<16+1 {
+				continue
+			}
+			text, list, entries, plain := strings.Repeat("x", int(n)), make([]int64, n), []any{}, map[string]any{}
+			for i := range n {
+				key := strconv.FormatInt(i, 10)
+				entries, plain[key] = append(entries, key, true), true
+			}
+			pairs[Of(text)], pairs[Of(list)], pairs[Map(entries...)] = text, list, plain
+			if found := Map(text, list, "y", 1); found.Get(text).Len() != int(n) || found.Get("y").Int() != 1 || Of(text).Text() != text {
+				t.Errorf("a key and a list of %d are not read back", n)
+			}
+		}
+	}
+	for v, plain := range pairs {
+		var want bytes.Buffer
+		enc := msgpack.NewEncoder(&want).SetSortMapKeys(true)
+		enc.UseCompactInts(true)
+		if err := enc.Encode(plain); err != nil || !bytes.Equal(want.Bytes(), v.Encode()) {
+			t.Errorf("encoded as %.12x, want %.12x (%v)", v.Encode(), want.Bytes(), err)
+		}
+	}
 }
 
 func TestDepthLimit(t *testing.T) {

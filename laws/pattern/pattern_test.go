@@ -66,6 +66,23 @@ func TestPathsAgreeWithTheSlowWay(t *testing.T) {
 	})
 }
 
+// Trying each way to share a path among the wildcards would never end.
+func TestManyWildcardsCostNoMoreThanTheirSum(t *testing.T) {
+	for pattern, path := range map[string]string{
+		"/" + strings.Repeat("*a", 40) + "b":  "/" + strings.Repeat("a", 20_000),
+		strings.Repeat("/**/a", 40) + "/b":    strings.Repeat("/a", 20_000),
+		strings.Repeat("/**/*a*?", 20) + "/b": strings.Repeat("/aaa", 500),
+	} {
+		compiled, fault := CompilePaths(kernel.Of([]string{pattern}), Fold)
+		if fault != nil {
+			t.Fatal(fault)
+		}
+		if last := pattern[len(pattern)-2:]; compiled.Index(path) != -1 || compiled.Index(path+last) != 0 {
+			t.Errorf("%s is wrong about a long path", pattern)
+		}
+	}
+}
+
 func TestAnEscapedPathMatchesOnlyItself(t *testing.T) {
 	const dir = `/app/[id]/{a,b}/*?\**`
 	compiled, fault := CompilePaths(kernel.Of([]string{Escape(dir)}), Exact)

@@ -62,7 +62,7 @@ type search struct {
 	path  string
 	as    *[256]byte // what each byte counts as
 	first int
-	tried map[*node]int // up to where, for the nodes that are marked later
+	tried map[*node]int // for a node that is marked later, the first position that it has not been tried at
 }
 
 // walk follows the path from a position, and from a node that what is before it has reached.
@@ -80,14 +80,14 @@ func (s *search) walk(n *node, at int) {
 func (s *search) fork(n *node, at int) {
 	path := s.path
 	if at == len(path) || path[at] == '/' {
-		if s.first = min(s.first, n.ends); n.depth != nil {
+		if s.first = min(s.first, n.ends); n.depth != nil && !s.covered(n.depth, at) {
 			s.stretch(n.depth, at, len(path))
 		}
 	} else if n.one != nil {
 		_, width := utf8.DecodeRuneInString(path[at:])
 		s.walk(n.one, at+width)
 	}
-	if n.run != nil {
+	if n.run != nil && !s.covered(n.run, at) {
 		end := at
 		for end < len(path) && path[end] != '/' {
 			end++
@@ -98,8 +98,11 @@ func (s *search) fork(n *node, at int) {
 
 // stretch lets a * or ** take in each length in turn, up to a position.
 func (s *search) stretch(after *node, at, end int) {
-	if after.later && !s.untried(after, at, end) {
-		return
+	if after.later {
+		if s.tried == nil {
+			s.tried = map[*node]int{}
+		}
+		s.tried[after] = end + 1
 	}
 	path, as, slots := s.path, s.as, after.slots
 	for ; at < end; at++ {
@@ -117,14 +120,7 @@ func (s *search) stretch(after *node, at, end int) {
 	}
 }
 
-// untried notes that a later wildcard is to be tried on a stretch of the path, unless it has been.
-// The wildcards before it lead to it at rising positions, and its first try covers the rest.
+// covered reports whether a wildcard has been tried at a position already. The wildcards
+// before a later one lead to it at rising positions, and its first try takes in the rest.
 // So each passes over the path once, however many a pattern has.
-func (s *search) untried(after *node, from, upTo int) bool {
-	if s.tried == nil {
-		s.tried = map[*node]int{}
-	}
-	last, met := s.tried[after]
-	s.tried[after] = upTo
-	return !met || last < from
-}
+func (s *search) covered(after *node, at int) bool { return after.later && at < s.tried[after] }

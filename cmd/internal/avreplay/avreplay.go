@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,13 @@ type app struct {
 }
 
 // Main runs avreplay, and returns its exit status.
-func Main() int { return New().Run() }
+func Main() int {
+	// Replay makes garbage fast and keeps little, so the collector would run all the time.
+	// This counts as live heap, which spaces it out. Never touched, it is never resident.
+	headroom := make([]byte, 48<<20)
+	defer runtime.KeepAlive(headroom)
+	return New().Run()
+}
 
 // New returns avreplay with all its commands.
 func New() *cli.App {
