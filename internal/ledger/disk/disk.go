@@ -138,7 +138,7 @@ func (d *Disk) open(op func() (vfs.File, error)) (vfs.File, error) {
 
 // Create implements vfs.FS.
 func (d *Disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
-	return d.open(func() (vfs.File, error) {
+	f, err := d.open(func() (vfs.File, error) {
 		// Pebble names a new manifest in a marker file, and syncs the directory only
 		// after both. A power cut in between could keep the marker alone.
 		if strings.HasPrefix(d.PathBase(name), "marker.") {
@@ -148,6 +148,10 @@ func (d *Disk) Create(name string, c vfs.DiskWriteCategory) (vfs.File, error) {
 		}
 		return d.FS.Create(name, c)
 	})
+	if strings.HasSuffix(name, ".log") {
+		return &pavedLog{File: f}, err
+	}
+	return f, err
 }
 
 // OpenDir implements vfs.FS.
@@ -247,6 +251,10 @@ type file struct {
 
 func (f *file) Write(p []byte) (n int, err error) {
 	return len(p), f.disk.write(func() error { _, err := f.File.Write(p); return err })
+}
+
+func (f *file) WriteAt(p []byte, at int64) (n int, err error) {
+	return len(p), f.disk.write(func() error { _, err := f.File.WriteAt(p, at); return err })
 }
 
 func (f *file) Sync() error     { return f.disk.write(f.File.Sync) }
