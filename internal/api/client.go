@@ -33,6 +33,8 @@ type Client struct {
 	Token string
 	// Wait is how long it waits for an answer, by default Patience.
 	Wait time.Duration
+
+	shuttle shuttle
 }
 
 // Connect returns a Client if a process is serving the store in a directory that Locate returned.
@@ -121,8 +123,7 @@ func mismatched(err error) bool {
 	return untrusted || plain.Conn != nil // which is set only before the handshake
 }
 
-// Submit implements Backend.
-func (c *Client) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
+func (c *Client) submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
 	var got []answer
 	err := c.Call(ctx, SubmitPath, submission{reqs, findings}, &got)
 	if _, doubt := errors.AsType[unanswered](err); doubt {

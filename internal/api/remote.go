@@ -68,18 +68,21 @@ func Loopback(host string) bool {
 
 // As returns the same service, called with another token.
 func (n *nodes) As(token string) *Remote {
-	return &Remote{func(ctx context.Context, call Call) error { return n.do(ctx, token, call) }, n}
+	clients := make([]*Client, len(n.urls))
+	for i, url := range n.urls {
+		clients[i] = &Client{URL: url, Transport: n.transport, Token: token, Wait: tryFor}
+	}
+	return &Remote{func(ctx context.Context, call Call) error { return n.do(ctx, clients, call) }, n}
 }
 
-func (n *nodes) do(ctx context.Context, token string, call Call) error {
+func (n *nodes) do(ctx context.Context, clients []*Client, call Call) error {
 	if n.closed.Load() {
 		return ledger.ErrClosed
 	}
 	deadline, hopeless := time.Now().Add(retryFor), true
 	for tries, pause := 1, 10*time.Millisecond; ; tries++ {
 		at := n.current.Load()
-		node := &Client{URL: n.urls[at%uint64(len(n.urls))], Transport: n.transport, Token: token, Wait: tryFor}
-		err := call(ctx, node)
+		err := call(ctx, clients[at%uint64(len(clients))])
 		if !Passing(err) && !errors.Is(err, ledger.ErrBusy) || ctx.Err() != nil {
 			return err
 		}

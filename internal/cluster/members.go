@@ -17,7 +17,7 @@ import (
 // The change must be safe to make twice.
 func (n *Node) atLeader(ctx context.Context, path string, s raft.Server, change func(context.Context, *raft.Raft) error) (none, error) {
 	return none{}, n.route(ctx, func(ctx context.Context, b api.Backend) error {
-		if leader, remote := b.(*shuttle); remote {
+		if leader, remote := b.(*api.Client); remote {
 			return leader.Call(ctx, path, s, new(none))
 		}
 		n.changing.Lock()

@@ -29,19 +29,18 @@ var (
 
 // view is who leads, as far as this node knows.
 type view struct {
-	leader  raft.ServerAddress // empty for nobody
-	term    uint64             // set only if it is this node
-	since   time.Time
-	ctx     context.Context // ends with the view
-	end     func(error)
-	shuttle *shuttle
+	leader raft.ServerAddress // empty for nobody
+	term   uint64             // set only if it is this node
+	since  time.Time
+	ctx    context.Context // ends with the view
+	end    func(error)
+	client *api.Client // to the leader
 }
 
 func (n *Node) newView(leader raft.ServerAddress, term uint64) *view {
-	v := &view{leader: leader, term: term, since: time.Now()}
+	v := &view{leader: leader, term: term, since: time.Now(), client: n.peer(leader)}
 	v.ctx, v.end = context.WithCancelCause(n.ctx)
-	v.shuttle = &shuttle{Client: n.peer(leader), ctx: v.ctx}
-	v.shuttle.Wait = answerWithin
+	v.client.Wait = answerWithin
 	return v
 }
 
@@ -117,7 +116,7 @@ func (v *view) forward(ctx context.Context, call api.Call) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(v.ctx, func() { cancel(errReplaced) })()
-	return call(ctx, v.shuttle)
+	return call(ctx, v.client)
 }
 
 // Events reads what this node has. Only the leader can say that there is no more.

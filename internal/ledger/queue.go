@@ -40,7 +40,7 @@ func (q *queue) enqueue(entries []*entry) (*group, error) {
 	size, steward := 0, false
 	for _, e := range entries {
 		a := &e.event.Action
-		size += a.Args.Size() + a.Found.Size() + a.Labels.Size() + 4*kernel.MaxName
+		size += sizeOf(a) + 4*kernel.MaxName
 		steward = steward || a.Principal.Has(kernel.Steward)
 	}
 	q.mu.Lock()

@@ -33,6 +33,11 @@ type Request struct {
 	Fresh bool `json:"-"`
 }
 
+// Size is about how many bytes the Request takes.
+func (r *Request) Size() int { return sizeOf(&r.Action) }
+
+func sizeOf(a *kernel.Action) int { return a.Args.Size() + a.Found.Size() + a.Labels.Size() }
+
 // Answer is a durable decision, or why a Request has none.
 type Answer struct {
 	Event  *kernel.Event
@@ -143,20 +148,32 @@ func (d *lead) admit(req *Request, e *entry) error {
 // was for. The first half stays random: dice are seeded from a salt, and a caller
 // that gave the same call again must not get the same one.
 func (l *Ledger) marked(salt, call [16]byte) [16]byte {
-	mark := l.mac(append(salt[:8:8], call[:]...))
+	mark := l.mac(salt[:8], call[:])
 	copy(salt[8:], mark[:])
 	return salt
 }
 
-func (l *Ledger) mac(text []byte) [16]byte {
-	mac, ok := l.macs.Get().(hash.Hash)
+// keyed is an HMAC with a buffer of its own, since whatever is passed to a Hash must be on the heap.
+type keyed struct {
+	hash.Hash
+	buf []byte
+}
+
+// mac returns the keyed digest of some parts, one after another.
+func (l *Ledger) mac(parts ...[]byte) [16]byte {
+	k, ok := l.macs.Get().(*keyed)
 	if !ok {
-		mac = hmac.New(sha256.New, l.key)
+		k = &keyed{Hash: hmac.New(sha256.New, l.key)}
 	}
-	defer l.macs.Put(mac)
-	mac.Reset()
-	mac.Write(text)
-	return [16]byte(mac.Sum(nil))
+	defer l.macs.Put(k)
+	k.buf = k.buf[:0]
+	for _, part := range parts {
+		k.buf = append(k.buf, part...)
+	}
+	k.Reset()
+	k.Write(k.buf)
+	k.buf = k.Sum(k.buf[:0])
+	return [16]byte(k.buf)
 }
 
 // findPermit gives a receipt what the log knows of its permit, which State may

@@ -51,10 +51,10 @@ func (g guarded) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.An
 	c := ctx.Value(callKey{}).(*call)
 	for i := range reqs {
 		a := &reqs[i].Action
-		switch size := a.Args.Size() + a.Found.Size() + a.Labels.Size(); {
+		switch {
 		case a.ID == "":
 			return nil, fmt.Errorf("%w: it has no id", ledger.ErrInvalid)
-		case size > maxAction && !c.caller.Has(kernel.Steward):
+		case reqs[i].Size() > maxAction && !c.caller.Has(kernel.Steward):
 			return nil, fmt.Errorf("%w: %w: an action may have %d MiB", ledger.ErrInvalid, api.ErrTooLarge, maxAction>>20)
 		}
 		if reqs[i].Token = c.token; a.Found.Type() == kernel.MapType && a.Found.Len() > 0 {
