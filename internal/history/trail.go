@@ -21,10 +21,19 @@ type Trail struct {
 // From returns the Trail that begins at a Mark.
 func From(m Mark) *Trail { return &Trail{m.Head, m, map[string]*Entry{}} }
 
+// Step is all that a Trail needs of an Event.
+type Step struct {
+	Head    kernel.Head
+	Changes []kernel.Change
+}
+
 // Add takes in the next Event.
-func (t *Trail) Add(e *kernel.Event) {
-	t.Head = e.Head()
-	for _, c := range e.Changes {
+func (t *Trail) Add(e *kernel.Event) { t.Take(Step{e.Head(), e.Changes}) }
+
+// Take is Add for an Event that is no longer at hand.
+func (t *Trail) Take(s Step) {
+	t.Head = s.Head
+	for _, c := range s.Changes {
 		entry := t.changed[c.Key]
 		if entry == nil {
 			entry = new(t.Get(c.Key))

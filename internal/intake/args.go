@@ -137,7 +137,7 @@ func (r argReader) read(x any, shape *kernel.Shape, meter string) (kernel.Value,
 		return kernel.Value{}, nil
 	}
 	var v kernel.Value
-	err := fmt.Errorf("must be %s", shape.Type)
+	var err error
 	typed, isTyped := x.(Typed)
 	switch in := reflect.ValueOf(x); {
 	case isTyped && (shape.Type == kernel.MapType || shape.Type == kernel.ListType):
@@ -164,11 +164,13 @@ func (r argReader) read(x any, shape *kernel.Shape, meter string) (kernel.Value,
 	case shape.Type == kernel.IntType:
 		v, err = readNumber(x, shape.Form, meter)
 	case shape.Type == kernel.BoolType && in.Kind() == reflect.Bool:
-		v, err = kernel.Of(in.Bool()), nil
+		v = kernel.Of(in.Bool())
 	case shape.Type == kernel.BoolType && isTyped:
 		var flag bool
 		flag, err = units.Flag(string(typed))
 		v = kernel.Of(flag)
+	default:
+		err = fmt.Errorf("must be %s", shape.Type)
 	}
 	if err != nil {
 		return v, kernel.Faultf("%v", err)

@@ -46,7 +46,7 @@ func followKey(earlier, seq int64) []byte {
 // idKey is empty for no id. It outlasts erasure, so it holds no text of the caller's.
 // The ids that the Go package makes keep their order, which keeps the index cheap to write.
 func (l *Ledger) idKey(e *kernel.Event) string {
-	a, key := &e.Action, []byte{idSpace}
+	a, key := &e.Action, append(make([]byte, 0, 32), idSpace)
 	switch permit := a.Args.Get("permit").Int(); {
 	case e.Erased != nil:
 		// No hash covers it, so it must not be able to name any other key.
@@ -61,6 +61,6 @@ func (l *Ledger) idKey(e *kernel.Event) string {
 	case len(a.ID) == madeUpID && a.ID[0] == '0':
 		key = append(key, a.ID[:idTime]...)
 	}
-	digest := l.mac([]byte(a.ID + "\x00" + a.Principal.Name)) // no name holds a NUL
+	digest := l.mac([]byte(a.ID), []byte{0}, []byte(a.Principal.Name)) // no name holds a NUL
 	return string(append(key, digest[:]...))
 }

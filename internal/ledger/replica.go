@@ -85,6 +85,7 @@ func (l *Ledger) extend(s *step, sync *pebble.WriteOptions) error {
 		l.store.disk.Fail(err)
 		return l.Err()
 	}
+	l.keeper.note(s.events)
 	if l.publish(s.after); len(erased) > 0 || head.Seq >= l.keeper.nextMark.Load() {
 		l.keeper.wake()
 	}

@@ -201,11 +201,12 @@ func (s *Store) append(events []*entry, erased map[int64][]byte, before kernel.S
 	b := s.db.NewBatch()
 	defer b.Close()
 	// A Batch that is not indexed fails only when it is committed.
+	var seq [binary.MaxVarintLen64]byte
 	for _, e := range events {
 		a := &e.event.Action
 		_ = b.Set(eventKey(a.Seq), e.record, nil)
 		if e.id != "" {
-			_ = b.Set([]byte(e.id), binary.AppendUvarint(nil, uint64(a.Seq)), nil)
+			_ = b.Set([]byte(e.id), binary.AppendUvarint(seq[:0], uint64(a.Seq)), nil)
 		}
 		if earlier := history.Answers(&e.event); earlier != 0 {
 			_ = b.Set(followKey(earlier, a.Seq), nil, nil)
