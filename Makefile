@@ -43,14 +43,14 @@ lint: $(JS)/node_modules .ci/mcp/node_modules tskernel
 	go vet ./... && golangci-lint run ./...
 	cd bench && go vet ./... && golangci-lint run ./...
 
-# bench takes half an hour, and wants a machine that is otherwise idle. SUITES picks
-# among reduce, state, story, agency, zones, durable, scale, review, hook, cluster and failover. cluster needs etcd,
-# which micromamba fetches if it is not on the PATH.
+# bench prints the table of docs/performance.md and draws its chart. It takes under half an hour,
+# and wants Linux, an idle machine and 40 GB of disk. SUITES picks other suites, and
+# BENCHFLAGS=-short makes a trial. micromamba fetches etcd if it is not on the PATH.
 ETCD = $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentvector-bench/etcd
 bench:
 	@command -v etcd >/dev/null || [ -x $(ETCD)/bin/etcd ] || ! command -v micromamba >/dev/null || \
 		micromamba create --yes --quiet --prefix $(ETCD) --channel conda-forge etcd
-	cd bench && PATH="$$PATH:$(ETCD)/bin" go run . $(SUITES)
+	cd bench && go test . && PATH="$$PATH:$(ETCD)/bin" go run . $(if $(BENCHFLAGS)$(SUITES),$(BENCHFLAGS) $(SUITES),-chart ../docs/performance.svg)
 
 # fuzz runs every native fuzz target in turn, for FUZZTIME each. FUZZ picks
 # targets by name, and FUZZFLAGS go to go test. Go sometimes reports the end of

@@ -2,9 +2,7 @@ package main
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,86 +17,97 @@ var requests = []struct {
 	proposal func(n int64) string
 }{
 	{"file.write", func(n int64) string {
-		return fmt.Sprintf(`{"kind":"file.write","args":{"path":"src/file%d.go"}}`, n%1000)
+		return `{"kind":"file.write","args":{"path":"` + source(n) + `"}}`
 	}},
 	{"shared budget, own ids", func(int64) string {
 		return fmt.Sprintf(`{"id":%q,"kind":"model.call","args":{"tokens":900}}`, rand.Text())
 	}},
 }
 
-// latency runs a step from one caller in a closed loop, and returns its median time in microseconds.
-func latency(step func(n int64)) float64 {
-	var times []time.Duration
-	rate(1, func(n int64) {
-		start := time.Now()
-		step(n)
-		times = append(times, time.Since(start))
-	})
-	slices.Sort(times)
-	return float64(times[len(times)/2].Microseconds())
+// contest is our three nodes and etcd's, running side by side.
+type contest struct {
+	*fleet
+	leader, follower *node
+	proposal         func(n int64) string
+	answered         atomic.Int64
+	put              func(int64) // gives etcd a value of an Event's size
+	peer             string
 }
 
-func cluster(scratch string) {
-	row("workload\tclients\tAgentVector\tetcd\tratio")
-	for _, w := range requests {
-		compare(scratch, w.name, w.proposal)
-	}
-}
-
-func compare(scratch, name string, proposal func(int64) string) {
-	f := startFleet(scratch)
-	defer func() { stop(f.processes) }()
+// withContest starts both, and checks our replicas after the measuring.
+func withContest(scratch string, proposal func(int64) string, measure func(*contest)) {
+	c := &contest{fleet: startFleet(scratch), proposal: proposal}
+	defer stop(c.processes...)
 	peer, version, members := startEtcd(scratch)
-	defer stop(members)
+	defer stop(members...)
 	defer peer.Close()
 
-	leader, follower := f.roles()
-	var answered, keys atomic.Int64
-	through := func(to *node) func(int64) {
-		return func(n int64) { must(f.decide(to, proposal(n))); answered.Add(1) }
-	}
-	var sample struct{ Seq int64 }
-	check(json.Unmarshal(must(f.decide(leader, proposal(999))), &sample))
-	size := f.eventSize(sample.Seq)
-	noise := make([]byte, 1<<20+size)
-	rand.Read(noise)
-	put := func(int64) {
+	c.leader, c.follower = c.roles()
+	c.through(c.leader)(999)
+	size := lastEventSize(c.leader.Store)
+	var keys atomic.Int64
+	value := noise(size)
+	c.put = func(int64) {
 		n := keys.Add(1)
-		at := int(n) * size % (1 << 20)
-		must(peer.Put(ctx, fmt.Sprintf("%012d", n), string(noise[at:at+size])))
+		must(peer.Put(ctx, fmt.Sprintf("%012d", n), string(value(n))))
 	}
+	c.peer = fmt.Sprintf("etcd %s, %d bytes", version, size)
+	measure(c)
+	c.verify(c.answered.Load())
+}
 
-	batch := func(n int64) {
-		items := make([]string, batchLength)
-		for i := range items {
-			items[i] = proposal(n*batchLength + int64(i))
-		}
-		must(f.post(leader.URL+"/v1/batch", `{"proposals":[`+strings.Join(items, ",")+`]}`, batchLength))
-		answered.Add(batchLength)
+func (c *contest) through(to *node) func(int64) {
+	return func(n int64) { must(c.decide(to, c.proposal(n))); c.answered.Add(1) }
+}
+
+func (c *contest) batch(n int64) {
+	items := make([]string, batchLength)
+	for i := range items {
+		items[i] = c.proposal(n*batchLength + int64(i))
 	}
+	must(c.post(c.leader.URL+"/v1/batch", `{"proposals":[`+strings.Join(items, ",")+`]}`, batchLength))
+	c.answered.Add(batchLength)
+}
+
+// crowd returns a measure of the rate of 64 clients.
+func crowd(step func(int64)) func() float64 { return func() float64 { return rate(64, step) } }
+
+// nodes is the table's part of cluster: file writes from 64 clients.
+func nodes(scratch string) {
+	withContest(scratch, requests[0].proposal, func(c *contest) {
+		r := medians(unlessShort(7, 3), crowd(c.through(c.leader)), crowd(c.put))
+		row("clients\tAgentVector\t%s\tratio", c.peer)
+		row("64\t%s/s\t%s/s\t%.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
+		nodesRow.set(r[0] >= 3*r[1], "%s/s beside %s/s: %.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
+	})
+}
+
+// traffic is the suite cluster: each sort of request, by each way in.
+func traffic(scratch string) {
 	idle, process := startIdle()
-	defer stop([]*exec.Cmd{process})
-
-	r := medians(5,
-		func() float64 { return rate(64, through(leader)) }, func() float64 { return rate(64, put) },
-		func() float64 { return latency(through(leader)) }, func() float64 { return latency(put) },
-		func() float64 { return rate(64, through(follower)) }, func() float64 { return batchLength * rate(8, batch) },
-		func() float64 { return rate(64, func(n int64) { must(f.decide(idle, proposal(n))) }) })
-	f.verify(answered.Load())
-	name = fmt.Sprintf("%s, %d B, etcd %s", name, size, version)
-	row("%s\t64\t%.0f/s\t%.0f/s\t%s", name, r[0], r[1], against(r[0]/r[1], "rate >= 2", r[0] >= 2*r[1]))
-	row("\t1, median\t%.0f us\t%.0f us\t%s", r[2], r[3], against(r[2]/r[3], "time <= 1", r[2] <= r[3]))
-	row("\t64, through a follower\t%.0f/s\t\t%.2fx", r[4], r[4]/r[1])
-	row("\t8, in batches of %d\t%.0f/s\t\t%.2fx", batchLength, r[5], r[5]/r[1])
-	row("\t64, to a server that does nothing\t%.0f/s\t\t%.2fx", r[6], r[6]/r[1])
+	defer stop(process)
+	for _, w := range requests {
+		withContest(scratch, w.proposal, func(c *contest) {
+			r := medians(unlessShort(5, 1), crowd(c.through(c.leader)), crowd(c.put),
+				func() float64 { return latency(c.through(c.leader)) }, func() float64 { return latency(c.put) },
+				crowd(c.through(c.follower)), func() float64 { return batchLength * rate(8, c.batch) },
+				crowd(func(n int64) { must(c.decide(idle, c.proposal(n))) }))
+			row("%s\tAgentVector\t%s\tratio", w.name, c.peer)
+			row("64 clients\t%s/s\t%s/s\t%.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
+			row("1 client, median\t%.0f µs\t%.0f µs\t%s", r[2], r[3], atMost(r[2]/r[3], 1))
+			for i, name := range []string{"64, through a follower", fmt.Sprint("8, in batches of ", batchLength), "64, to a server that does nothing"} {
+				row("%s\t%s/s\t\t%.2f×", name, grouped(r[4+i]), r[4+i]/r[1])
+			}
+		})
+	}
 }
 
 // failover times from killing the leader until a follower answers a new proposal.
 func failover(scratch string) {
 	f := startFleet(scratch)
-	defer func() { stop(f.processes) }()
-	var times []time.Duration
-	for i := range int64(20) {
+	defer func() { stop(f.processes...) }()
+	var times []float64
+	for i := range unlessShort[int64](20, 3) {
 		leader, follower := f.roles()
 		must(f.decide(follower, requests[0].proposal(i)))
 		proposal, start := requests[1].proposal(i), time.Now()
@@ -112,16 +121,11 @@ func failover(scratch string) {
 				check(err)
 			}
 		}
-		times = append(times, time.Since(start))
+		times = append(times, time.Since(start).Seconds())
 		f.restart(leader)
 	}
 	f.roles()
 	f.verify(int64(2 * len(times)))
-	slices.Sort(times)
-	median, verdict := (times[9]+times[10])/2, "met"
-	if median > 2*time.Second {
-		verdict = "MISSED"
-	}
 	row("leaders killed\tleast\tmedian\tmost")
-	row("%d\t%.2f s\t%.2f s (<= 2 s: %s)\t%.2f s", len(times), times[0].Seconds(), median.Seconds(), verdict, times[19].Seconds())
+	row("%d\t%.2f s\t%.2f s (at most 2 s: %s)\t%.2f s", len(times), slices.Min(times), median(times), verdict(median(times) <= 2), slices.Max(times))
 }

@@ -32,11 +32,12 @@ type form struct {
 // form "sets", the policy's author has cut the path up, and indexed the rules by hand.
 var peers = []struct {
 	name  string
+	lead  float64 // how many times as fast Reduce should be
 	forms []form
 }{
-	{"OPA", []form{{"regex", opa(regoRegex)}, {"sets", opa(regoSets)}}},
-	{"cedar-go", []form{{"like", cedarGo}}},
-	{"cel-go", []form{{"terms", celGo(celTerms)}, {"regex", celGo(celRegex)}, {"sets", celGo(celSets)}}},
+	{"OPA", 15, []form{{"regex", opa(regoRegex)}, {"sets", opa(regoSets)}}},
+	{"cedar-go", 1, []form{{"like", cedarGo}}},
+	{"cel-go", 1, []form{{"terms", celGo(celTerms)}, {"regex", celGo(celRegex)}, {"sets", celGo(celSets)}}},
 }
 
 func list(items []string) string { return string(must(json.Marshal(items))) }
@@ -53,12 +54,12 @@ func (r rules) keysRegex() string { return "/(?:" + strings.Join(r.keys, "|") + 
 func vigil(defaults bool) form {
 	return form{"Reduce", func(r rules) func(string) func() bool {
 		protect := slices.Concat(each("/ws/%s/**", r.dirs), each("**/*.%s", r.endings), each("/ws/*/%s/**", r.inner), each("/ws/**/%s-*.pem", r.keys))
-		text := fmt.Sprintf("domain: vigil\nboundary: {defaults: %t, write: [/ws], protect: %s, secrets: []}\nfilesystem: {defaults: %[1]t, runs_later: []}",
-			defaults, list(protect))
+		secrets := "secrets: []"
 		if defaults {
-			// Vigil's own secrets would deny every .pem.
-			text = strings.Replace(text, "secrets: []", `not_secrets: ["**/*.pem"]`, 1)
+			secrets = `not_secrets: ["**/*.pem"]` // or Vigil's own list would deny every one
 		}
+		text := fmt.Sprintf("domain: vigil\nboundary: {defaults: %t, write: [/ws], protect: %s, %s}\nfilesystem: {defaults: %[1]t, runs_later: []}",
+			defaults, list(protect), secrets)
 		resolved := must(policy.Load(policy.Source{Text: []byte(text), Workspace: "/ws"}))
 		state := must(kernel.NewState(domainlaws.Vigil).Apply([]kernel.Change{{Key: kernel.PolicyKey, Value: resolved}}))
 		in := must(intake.New(resolved))

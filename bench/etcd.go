@@ -18,11 +18,11 @@ import (
 // gRPC client, which is quicker than its HTTP gateway, connected to the leader.
 func startEtcd(scratch string) (leader *etcd.Client, version string, processes []*exec.Cmd) {
 	if _, err := exec.LookPath("etcd"); err != nil {
-		log.Panic("the cluster suite needs etcd on the PATH; conda-forge has it")
+		log.Panic("this suite needs etcd on the PATH; conda-forge has it")
 	}
 	var clients, peers, members []string
 	for i := range 3 {
-		clients, peers = append(clients, freeURL()), append(peers, freeURL())
+		clients, peers = append(clients, "http://"+freeAddress()), append(peers, "http://"+freeAddress())
 		members = append(members, fmt.Sprintf("m%d=%s", i, peers[i]))
 	}
 	for i := range members {
@@ -43,12 +43,12 @@ func startEtcd(scratch string) (leader *etcd.Client, version string, processes [
 		_ = c.Close()
 		time.Sleep(100 * time.Millisecond)
 	}
-	stop(processes)
+	stop(processes...)
 	panic("etcd elected no leader")
 }
 
-func freeURL() string {
+func freeAddress() string {
 	l := must(net.Listen("tcp", "127.0.0.1:0"))
 	defer l.Close()
-	return "http://" + l.Addr().String()
+	return l.Addr().String()
 }

@@ -6,23 +6,20 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 )
 
-// idleFlag makes this program the floor of the cluster suite: what HTTP alone costs.
-const idleFlag = "-idle"
-
+// startIdle starts the floor of the cluster suite: what HTTP alone costs.
 func startIdle() (*node, *exec.Cmd) {
-	cmd := exec.Command(must(os.Executable()), idleFlag)
+	cmd := child("idle")
 	out := bufio.NewReader(must(cmd.StdoutPipe()))
 	check(cmd.Start())
 	return &node{URL: "http://" + strings.TrimSpace(must(out.ReadString('\n')))}, cmd
 }
 
 // serveNothing reads each request, and answers with as many bytes as a decision has.
-func serveNothing() {
+func serveNothing([]string) {
 	l := must(net.Listen("tcp", "127.0.0.1:0"))
 	fmt.Println(l.Addr())
 	answer := fmt.Appendf(nil, "%260s", allowed)

@@ -1,82 +1,106 @@
 // Command bench measures AgentVector beside its peers and its floors in one run,
-// and prints each ratio with its target. It is a module of its own, so that the
-// peers stay out of the product's dependencies.
+// and prints each ratio with its target. It needs Linux. It is a module of its own,
+// so that the peers stay out of the product's dependencies.
 //
-//	go run . [reduce] [state] [story] [agency] [zones] [durable] [scale] [review] [hook] [cluster] [failover]
+//	go run . [-short] [-hold 10m] [-chart FILE] [SUITE ...]
+//
+// With no suite named, it runs those of the table in docs/performance.md.
 package main
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"text/tabwriter"
+	"syscall"
 	"time"
 )
 
-var suites = []struct {
+// suite is given an empty directory, which is deleted after it.
+type suite struct {
 	name string
 	run  func(scratch string)
-}{
-	{"reduce", reduce}, {"state", func(string) { state(customWorkloads) }}, {"story", func(string) { state(storyWorkloads) }},
-	{"agency", func(string) { state(agencyWorkloads) }}, {"zones", zones}, {"durable", durable}, {"scale", scale}, {"review", review}, {"hook", hook}, {"cluster", cluster}, {"failover", failover},
 }
 
-var table = tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+var (
+	// The hashes are checked first, so that a wrong program is not measured for half an hour.
+	tableSuites = []suite{{"same", same}, {"reduce", reduce}, {"durable", durable}, {"nodes", nodes}, {"verify", verify}, {"hook", hook}, {"hold", hold}}
+	otherSuites = []suite{
+		{"state", state(customWorkloads)}, {"story", state(storyWorkloads)}, {"agency", state(agencyWorkloads)},
+		{"zones", zones}, {"scale", scale}, {"review", review}, {"cluster", traffic}, {"failover", failover},
+	}
+
+	short     = flag.Bool("short", false, "try the table's suites briefly: the figures are rough")
+	holdFor   = flag.Duration("hold", 0, "how long the suite hold keeps each side going (default 10m, or 10s with -short)")
+	chartFile = flag.String("chart", "", "draw the suites reduce and hold into this SVG `file`")
+
+	ctx = context.Background()
+)
 
 func main() {
 	log.SetFlags(0)
-	if len(os.Args) > 1 && os.Args[1] == childFlag {
-		child(os.Args[2:])
-		return
-	}
-	if len(os.Args) > 1 && os.Args[1] == idleFlag {
-		serveNothing()
+	if role, ok := roles[os.Getenv(roleVariable)]; ok {
+		role(os.Args[1:])
 		return
 	}
 	flag.Parse()
+	suites := chosen(flag.Args())
+
 	// Not the temporary folder, which may be memory, where a sync costs nothing.
 	scratch := must(filepath.Abs(must(os.MkdirTemp(".", "scratch-"))))
 	defer os.RemoveAll(scratch)
+	go removeOnSignal(scratch)
+	programs = scratch
+
+	start := time.Now()
 	fmt.Printf("%s %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
-	for _, suite := range suites {
-		if flag.NArg() == 0 || slices.Contains(flag.Args(), suite.name) {
-			fmt.Println()
-			suite.run(scratch)
-			check(table.Flush())
-		}
+	for _, s := range suites {
+		fmt.Printf("\n== %s, at %s\n", s.name, time.Since(start).Round(time.Second))
+		dir := must(os.MkdirTemp(scratch, ""))
+		s.run(dir)
+		check(details.Flush())
+		check(os.RemoveAll(dir))
 	}
+	printTable()
+	if *chartFile != "" {
+		check(os.WriteFile(*chartFile, chart(), 0o644))
+	}
+	fmt.Printf("\nThe run took %s.\n", time.Since(start).Round(time.Second))
 }
 
-func row(format string, args ...any) { fmt.Fprintf(table, format+"\n", args...) }
-
-// against writes a ratio with its target.
-func against(ratio float64, target string, met bool) string {
-	verdict := "met"
-	if !met {
-		verdict = "MISSED"
+func chosen(names []string) (suites []suite) {
+	if len(names) == 0 {
+		return tableSuites
 	}
-	return fmt.Sprintf("%.2fx (%s: %s)", ratio, target, verdict)
+	all := slices.Concat(tableSuites, otherSuites)
+	for _, name := range names {
+		i := slices.IndexFunc(all, func(s suite) bool { return s.name == name })
+		if i < 0 {
+			var known []string
+			for _, s := range all {
+				known = append(known, s.name)
+			}
+			log.Fatalf("there is no suite %q; put any flags first, and pick among %s", name, known)
+		}
+		suites = append(suites, all[i])
+	}
+	if *chartFile != "" && (!slices.Contains(names, "reduce") || !slices.Contains(names, "hold")) {
+		log.Fatal("the chart needs the suites reduce and hold")
+	}
+	return suites
 }
 
-// medians takes turns between the measures, so that a slow spell of the machine falls on all.
-func medians(rounds int, measures ...func() float64) []float64 {
-	samples := make([][]float64, len(measures))
-	for range rounds {
-		for i, measure := range measures {
-			runtime.GC()
-			samples[i] = append(samples[i], measure())
-		}
-	}
-	result := make([]float64, len(measures))
-	for i := range samples {
-		slices.Sort(samples[i])
-		result[i] = samples[i][rounds/2]
-	}
-	return result
+// removeOnSignal keeps an interrupted run from leaving tens of gigabytes behind.
+func removeOnSignal(scratch string) {
+	interrupted, _ := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	<-interrupted.Done()
+	check(os.RemoveAll(scratch))
+	log.Fatal("interrupted")
 }
 
 func check(err error) {
@@ -88,21 +112,4 @@ func check(err error) {
 func must[T any](v T, err error) T {
 	check(err)
 	return v
-}
-
-var short = flag.Bool("short", false, "try the suites briefly: the figures are rough")
-
-// rounds and scaled cut a measure down for -short.
-func rounds(n int) int {
-	if *short {
-		return min(n/3|1, 21)
-	}
-	return n
-}
-
-func scaled(d time.Duration) time.Duration {
-	if *short {
-		return d / 5
-	}
-	return d
 }

@@ -1,14 +1,9 @@
 package main
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"io"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/agentvector/agentvector/domainlaws"
@@ -18,94 +13,42 @@ import (
 	"github.com/agentvector/agentvector/replay"
 )
 
-const million = 1_000_000
-
-// review measures the program avreplay itself, on the log that scale writes.
+// review measures what avreplay needs as a log grows: the time to reach one Event, and memory.
 func review(scratch string) {
-	build := exec.Command("go", "build", "-o", scratch, "./cmd/avreplay")
-	build.Dir, build.Stderr = "..", os.Stderr
-	check(build.Run())
-	avreplay := func(args ...string) (seconds, megabytes float64) {
-		return run(filepath.Join(scratch, "avreplay"), args...)
-	}
-	timed := func(args ...string) func() float64 {
-		return func() float64 { seconds, _ := avreplay(args...); return seconds }
-	}
-	dir, bundle := newStore(scratch), filepath.Join(scratch, "log.avbundle")
-	inChild(dir, million)
-	avreplay("export", "--store", dir, "--out", bundle)
-
-	row("1,000,000 Events\tours\tfloor\tratio")
-	var peak float64
-	for _, source := range []struct {
-		flag, name string
-		floor      func(string)
-	}{{"--store", dir, hashStore}, {"--bundle", bundle, hashFile}} {
-		m := medians(3, func() float64 {
-			seconds, megabytes := avreplay("verify", source.flag, source.name)
-			peak = max(peak, megabytes)
-			return seconds
-		}, func() float64 {
-			start := time.Now()
-			source.floor(source.name)
-			return time.Since(start).Seconds()
-		})
-		row("verify %s\t%.2f s\t%.2f s\t%s", source.flag, m[0], m[1], against(m[0]/m[1], "<= 5", m[0]/m[1] <= 5))
-	}
-	row("its peak memory\t%.0f MB\t256 MB\t%s", peak, against(peak/256, "< 1", peak < 256))
-
-	row("\tEvent 1,000\tEvent 1,000,000\t")
+	dir, bundle := filled(scratch, million)
+	row("\tEvent 1,000\tEvent 1,000,000\tratio")
 	for _, source := range [][]string{{"--store", dir}, {"--bundle", bundle}} {
 		for _, command := range [][]string{{"explain"}, {"state", "--at"}} {
-			at := func(seq string) func() float64 { return timed(append(append(command, seq), source...)...) }
+			at := func(seq string) func() float64 {
+				return seconds(func() { avreplay(slices.Concat(command, []string{seq}, source)...) })
+			}
 			m := medians(21, at("1000"), at("1000000"))
-			ratio := max(m[1]/m[0], m[0]/m[1])
-			row("%s %s\t%.1f ms\t%.1f ms\t%s", command[0], source[0], 1000*m[0], 1000*m[1], against(ratio, "<= 2", ratio <= 2))
+			row("%s %s\t%.1f ms\t%.1f ms\t%s", command[0], source[0], 1000*m[0], 1000*m[1], atMost(max(m[1]/m[0], m[0]/m[1]), 2))
 		}
 	}
 
-	_, short := avreplay("verify", "--store", dir)
+	before := peakOfVerify(dir)
 	lengthen(dir, bundle, 10)
-	seconds, long := avreplay("verify", "--store", dir)
-	row("\t1,000,000\t10,000,000, in %.0f s\t", seconds)
-	row("peak memory of verify\t%.0f MB\t%.0f MB\t%s", short, long, against(long/short, "<= 1.1", long/short <= 1.1))
+	after := peakOfVerify(dir)
+	row("\t1,000,000 Events\t10,000,000\t")
+	row("peak memory of verify\t%.0f MB\t%.0f MB\t%s", before, after, atMost(after/before, 1.1))
 }
 
-// run returns how long a program took to succeed and, on Linux, its peak resident memory.
-func run(program string, args ...string) (seconds, megabytes float64) {
-	cmd := exec.Command(program, args...)
-	start := time.Now()
+// peakOfVerify returns avreplay's peak resident memory. The figure that
+// Wait gives would also count what this process held when it forked.
+func peakOfVerify(dir string) (peak float64) {
+	cmd := exec.Command(program("avreplay"), "verify", "--store", dir)
 	check(cmd.Start())
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
 	for {
 		select {
 		case err := <-done:
-			check(err)
-			return time.Since(start).Seconds(), megabytes
+			return must(peak, err)
 		case <-time.After(50 * time.Millisecond):
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", cmd.Process.Pid)) // it may just have ended
-			if _, rest, ok := strings.Cut(string(status), "VmHWM:"); ok {
-				megabytes = must(strconv.ParseFloat(strings.Fields(rest)[0], 64)) * 1024 / 1e6
-			}
+			peak = max(peak, megabytes(cmd.Process.Pid, peakResident))
 		}
 	}
-}
-
-func hashStore(dir string) {
-	store, h := must(ledger.OpenToRead(dir)), sha256.New()
-	defer store.Close()
-	for from := int64(1); from <= million; {
-		batch := must(store.Events(from, kernel.MaxInt))
-		h.Write(batch)
-		from += batch.Len()
-	}
-}
-
-func hashFile(name string) {
-	f := must(os.Open(name))
-	defer f.Close()
-	must(io.Copy(sha256.New(), f))
 }
 
 // lengthen adds to a store the Actions of its bundle again and again, with new ids, which is quicker than proposing them.

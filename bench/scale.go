@@ -3,26 +3,17 @@ package main
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/agentvector/agentvector"
 )
 
-// childFlag makes this program the process whose memory is measured.
-const childFlag = "-child"
-
-// child opens a store, adds some Events, and prints what inChild returns.
-func child(args []string) {
+// fillRole opens a store, adds some Events, and prints what fill returns.
+func fillRole(args []string) {
 	start := time.Now()
 	k := must(agentvector.Open(ctx, args[0]))
 	opening := time.Since(start)
@@ -44,15 +35,13 @@ func child(args []string) {
 	}
 	wg.Wait()
 	check(k.Close())
-	fmt.Println(opening.Seconds()*1000, peakMegabytes())
+	fmt.Println(opening.Seconds()*1000, megabytes(os.Getpid(), peakResident))
 }
 
-// inChild returns how long a new process took to open the store, and its peak resident memory.
-func inChild(dir string, events int) (ms, megabytes float64) {
-	cmd := exec.Command(must(os.Executable()), childFlag, dir, strconv.Itoa(events))
-	cmd.Stderr = os.Stderr
-	must(fmt.Sscan(string(must(cmd.Output())), &ms, &megabytes))
-	return ms, megabytes
+// fill adds Events in a new process, and returns how long that took to open the store, and its peak resident memory.
+func fill(dir string, events int) (ms, peak float64) {
+	must(fmt.Sscan(output(child("fill", dir, strconv.Itoa(events))), &ms, &peak))
+	return ms, peak
 }
 
 func scale(scratch string) {
@@ -61,43 +50,21 @@ func scale(scratch string) {
 	var measures []func() float64
 	for _, events := range sizes {
 		dir := newStore(scratch)
-		_, peak := inChild(dir, events)
-		ms, _ := inChild(dir, 0)
+		_, peak := fill(dir, events)
+		ms, _ := fill(dir, 0)
 		writing, first, disk = append(writing, peak), append(first, ms), append(disk, bytesIn(dir)/float64(events))
 		measures = append(measures,
-			func() float64 { ms, _ := inChild(dir, 0); return ms },
-			func() float64 { _, megabytes := inChild(dir, 0); return megabytes })
+			func() float64 { ms, _ := fill(dir, 0); return ms },
+			func() float64 { _, peak := fill(dir, 0); return peak })
 	}
 	m := medians(15, measures...)
 	row("Events\t100,000\t1,000,000\tratio")
 	compare := func(what, unit string, small, large float64) {
-		row("%s\t%.1f %s\t%.1f %[3]s\t%[5]s", what, small, unit, large, against(large/small, "<= 1.5", large/small <= 1.5))
+		row("%s\t%.1f %s\t%.1f %[3]s\t%[5]s", what, small, unit, large, atMost(large/small, 1.5))
 	}
 	compare("peak memory while writing them", "MB", writing[0], writing[1])
 	compare("memory after opening", "MB", m[1], m[3])
 	compare("time to open", "ms", m[0], m[2])
 	row("first opening after writing, once\t%.1f ms\t%.1f ms\t", first[0], first[1])
 	row("on disk for an Event\t%.0f B\t%.0f B\t", disk[0], disk[1])
-}
-
-func bytesIn(dir string) (total float64) {
-	check(filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil {
-			total += float64(must(entry.Info()).Size())
-		}
-		return err
-	}))
-	return total
-}
-
-// peakMegabytes reads this process's own high-water mark. On Linux, getrusage
-// would also count what the parent held when it forked.
-func peakMegabytes() float64 {
-	if runtime.GOOS == "linux" {
-		_, rest, _ := strings.Cut(string(must(os.ReadFile("/proc/self/status"))), "VmHWM:")
-		return must(strconv.ParseFloat(strings.Fields(rest)[0], 64)) * 1024 / 1e6
-	}
-	var usage syscall.Rusage
-	check(syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
-	return float64(usage.Maxrss) / 1e6
 }

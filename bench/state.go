@@ -149,12 +149,14 @@ func (w workload) decisions(n int) float64 {
 }
 
 // state measures one size at a time, or the small one would pay for collecting the large.
-func state(workloads []workload) {
-	row("Reduce\tamong 100\tamong many\t\tratio")
-	for _, w := range workloads {
-		// The quicker of two, so that a slow spell of the machine cannot flatter the ratio.
-		before, large, after := w.decisions(100), w.decisions(w.large), w.decisions(100)
-		small := min(before, after)
-		row("%s\t%.0f ns\t%.0f ns\t(%d)\t%s", w.name, small, large, w.large, against(large/small, "<= 2", large/small <= 2))
+func state(workloads []workload) func(string) {
+	return func(string) {
+		row("Reduce\tamong 100\tamong many\t\tratio")
+		for _, w := range workloads {
+			// The quicker of two, so that a slow spell of the machine cannot flatter the ratio.
+			before, large, after := w.decisions(100), w.decisions(w.large), w.decisions(100)
+			small := min(before, after)
+			row("%s\t%.0f ns\t%.0f ns\t(%d)\t%s", w.name, small, large, w.large, atMost(large/small, 2))
+		}
 	}
 }

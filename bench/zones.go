@@ -88,6 +88,6 @@ func zones(string) {
 		few, deniedFew := judging(10, legs)
 		many, deniedMany := judging(1000, legs)
 		t := medians(7, few, many)
-		row("%s\t%.0f ns\t%d\t%.0f ns\t%d\t%s", sort.name, t[0], deniedFew, t[1], deniedMany, against(t[1]/t[0], "<= 3", t[1]/t[0] <= 3))
+		row("%s\t%.0f ns\t%d\t%.0f ns\t%d\t%s", sort.name, t[0], deniedFew, t[1], deniedMany, atMost(t[1]/t[0], 3))
 	}
 }

@@ -13,10 +13,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
-	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/replay"
 )
 
@@ -34,8 +32,7 @@ type node struct {
 
 func startFleet(scratch string) *fleet {
 	dir := must(os.MkdirTemp(scratch, "fleet"))
-	f := &fleet{av: filepath.Join(scratch, "av")}
-	output(exec.Command("go", "build", "-C", "..", "-o", f.av, "./cmd/av"))
+	f := &fleet{av: program("av")}
 	policy := filepath.Join(dir, "policy.yaml")
 	check(os.WriteFile(policy, []byte("domain: vigil\nworkspace: /srv/app\nresource: {budgets: [{name: daily, meter: tokens, limit: 1000000M, window: day}]}"), 0o600))
 	local := exec.Command(f.av, "cluster", "local", "--dir", dir, "--policy", policy, "--json")
@@ -51,11 +48,6 @@ func startFleet(scratch string) *fleet {
 	}
 	f.token = strings.TrimSpace(output(exec.Command(f.av, "token", "create", "agent", "--store", f.nodes[0].Store)))
 	return f
-}
-
-func output(cmd *exec.Cmd) string {
-	cmd.Stderr = os.Stderr
-	return string(must(cmd.Output()))
 }
 
 // roles waits until all three nodes take part, and returns the leader and a follower.
@@ -89,33 +81,19 @@ func (f *fleet) restart(n *node) {
 	n.PID, f.processes = cmd.Process.Pid, append(f.processes, cmd)
 }
 
-// verify holds every replica to one head, and replays one: a fast run that is wrong does not count.
+// verify holds every replica to one head and State, and replays one: a fast run that is wrong does not count.
 func (f *fleet) verify(answered int64) {
-	var head kernel.Head
+	var endings []ending
 	for i, n := range f.nodes {
 		stored := must(replay.Store(ctx, n.Store))
 		if i == 0 {
-			head = must(stored.Verify(ctx)).Head
+			must(stored.Verify(ctx))
 		}
 		check(stored.Close())
-		if stored.Head != head || head.Seq < answered {
-			log.Panicf("%s ends at Event %d, the first node at %d, and %d were answered", n.Store, stored.Head.Seq, head.Seq, answered)
-		}
+		endings = append(endings, ending{n.Store, stored.Head, stored.State})
 	}
-}
-
-// eventSize returns the bytes of one Event.
-func (f *fleet) eventSize(seq int64) int {
-	stored := must(replay.Store(ctx, f.nodes[0].Store))
-	defer stored.Close()
-	return len(must(stored.Event(ctx, seq)).Seal())
-}
-
-func stop(processes []*exec.Cmd) {
-	for _, cmd := range processes {
-		// It may have been killed already.
-		_ = cmd.Process.Signal(syscall.SIGTERM)
-		_ = cmd.Wait()
+	if check(agree(endings...)); endings[0].head.Seq <= answered {
+		log.Panicf("%d proposals were answered, and %v", answered, endings[0])
 	}
 }
 
