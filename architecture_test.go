@@ -15,7 +15,7 @@ const module = "github.com/agentvector/agentvector"
 // layers is the table in docs/architecture.md. A package may import its own layer and those below.
 var layers = []string{
 	"cmd", "torture", "examples", "internal/service", ".", "replay", "lawtest", "fixtures", "internal/cluster", "internal/api", "internal/ledger", "internal/intake", "internal/history",
-	"domainlaws", "modules", "laws", "kernel", "internal/purity", "internal/seeded",
+	"domainlaws", "internal/audits", "modules", "laws", "kernel", "internal/purity", "internal/seeded",
 }
 
 func layerOf(pkg string) int {

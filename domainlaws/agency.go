@@ -3,6 +3,7 @@ package domainlaws
 import (
 	_ "embed" // for the default policy
 
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/modules/agency"
@@ -23,7 +24,7 @@ var Agency = &kernel.Domain{
 		agency.Continuity,
 	},
 	Defaults: agencyDefaults,
-	Audit:    auditAgency,
+	Audit:    audits.Agency,
 }
 
 //go:embed agency.yaml

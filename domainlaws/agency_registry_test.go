@@ -39,7 +39,7 @@ func openPayroll(t *testing.T, ada kernel.Value) *payroll {
 func (p *payroll) take(want, actor, kind string, args ...any) int64 {
 	p.Helper()
 	p.seq++
-	roles := map[string][]string{"steward": {kernel.Steward}, "boss": {agency.Human}, "analyst": {agency.Human}}[actor]
+	roles := map[string][]string{"steward": {kernel.Steward}, "boss": {"human"}, "analyst": {"human"}}[actor]
 	t, rejection := kernel.Reduce(p.state, kernel.Action{
 		Seq: p.seq, Time: p.now, Actor: actor, Kind: kind, Args: kernel.Map(args...), Found: p.found, Principal: kernel.Principal{Name: actor, Roles: roles},
 	})

@@ -1,4 +1,4 @@
-# The defaults of Boundary, Resource and Authority. docs/reference explains every key.
+# The defaults of Boundary and Authority under Vigil and Custom. docs/reference explains every key.
 boundary:
   read: [/]
   write: [$WORKSPACE, /tmp, $TMPDIR]
@@ -125,12 +125,6 @@ boundary:
   blocked_hosts: [169.254.169.254, 169.254.170.2, "fd00:ec2::254", metadata.google.internal]
   other_hosts: escalate
 
-resource:
-  degraded_at: 80%
-  gated_at: 95%
-  permit_ttl: 1h
-
 authority:
-  approval_ttl: 1h
   max_waiting: 10000
   breaker: {failures: 5, window: 10m}

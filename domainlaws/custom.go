@@ -15,7 +15,7 @@ var Custom = &kernel.Domain{
 	Laws:     slices.Concat(elective, []*kernel.Law{laws.Resource, laws.Authority, laws.Protocol}),
 	Optional: elective,
 	Modules:  []*kernel.Module{tools.Module},
-	Defaults: commonDefaults + customDefaults,
+	Defaults: commonDefaults,
 	Floor:    floor,
 	Presets:  []kernel.Preset{{Name: "gdpr", YAML: gdpr}, {Name: "ccpa", YAML: ccpa}, {Name: "hipaa", YAML: hipaa}},
 }
@@ -26,8 +26,6 @@ var elective = []*kernel.Law{
 }
 
 var (
-	//go:embed custom.yaml
-	customDefaults string
 	//go:embed presets/gdpr.yaml
 	gdpr string
 	//go:embed presets/ccpa.yaml

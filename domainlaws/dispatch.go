@@ -3,6 +3,7 @@ package domainlaws
 import (
 	_ "embed" // for the default policy
 
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/modules/dispatch"
@@ -21,7 +22,7 @@ var Dispatch = &kernel.Domain{
 		dispatch.Authority,
 	},
 	Defaults: dispatchDefaults,
-	Audit:    auditDispatch,
+	Audit:    audits.Dispatch,
 }
 
 //go:embed dispatch.yaml

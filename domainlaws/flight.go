@@ -3,6 +3,7 @@ package domainlaws
 import (
 	_ "embed" // for the default policy
 
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/modules/flight"
@@ -21,7 +22,7 @@ var Flight = &kernel.Domain{
 		flight.Survey,
 	},
 	Defaults: flightDefaults,
-	Audit:    auditFlight,
+	Audit:    audits.Flight,
 }
 
 //go:embed flight.yaml

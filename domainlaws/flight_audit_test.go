@@ -37,13 +37,13 @@ func (b *blackBox) figures() []kernel.Figure {
 func TestTheBlackBoxOfALiveFlight(t *testing.T) {
 	b := &blackBox{Audit: domainlaws.Flight.Audit()}
 	grant := flight.GrantPrefix + "tower"
-	b.see(flight.WaiveKind, kernel.Map(), kernel.Allowed, kernel.Change{Key: grant, Value: kernel.Map("rule", "height", "limit", 125_000, "since", 1, "expires", kernel.Hour)})
+	b.see("flight.waive", kernel.Map(), kernel.Allowed, kernel.Change{Key: grant, Value: kernel.Map("rule", "height", "limit", 125_000, "since", 1, "expires", kernel.Hour)})
 	b.at(60e7, 1_799_999_000, 0)
 	b.see(flight.GotoKind, kernel.Map(), kernel.Verdict{Code: "flight.too_high", Params: kernel.Map("height", 900_000, "limit", 120_000)})
 	b.at(60e7, 1_799_999_000, 130_000)
 	b.at(60e7, 1_799_999_000, 140_000)
 	b.at(60e7+10_000, -1_799_991_000, 0)
-	b.see(flight.RevokeKind, kernel.Map(), kernel.Allowed, kernel.Change{Key: grant})
+	b.see("flight.revoke", kernel.Map(), kernel.Allowed, kernel.Change{Key: grant})
 
 	second := func(n int64) kernel.Cell { return kernel.Cell{Text: kernel.FormatTime(n * kernel.Second), Event: n} }
 	var rows [][]kernel.Cell

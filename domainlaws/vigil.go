@@ -3,6 +3,7 @@ package domainlaws
 import (
 	_ "embed" // for the default policy
 
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/modules/tools"
@@ -18,7 +19,7 @@ var Vigil = &kernel.Domain{
 	Modules:  []*kernel.Module{vigil.Shell, vigil.FileSystem, vigil.Browser, vigil.Usage, vigil.Agent, tools.Module},
 	Defaults: commonDefaults + vigilDefaults,
 	Floor:    floor,
-	Audit:    auditVigil,
+	Audit:    audits.Vigil,
 }
 
 //go:embed vigil.yaml

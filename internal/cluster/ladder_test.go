@@ -198,7 +198,7 @@ func scoreOf(taken []kernel.Action, admitted int64) (s score) {
 	depth, effects := map[string]int{}, map[string]int{}
 	for _, a := range taken {
 		name, result := a.Args.Get("workload").Text(), a.Args.Get("result").Text()
-		if a.Seq > admitted && (a.Principal.Has(kernel.Steward) || a.Principal.Has(agency.Human)) {
+		if a.Seq > admitted && (a.Principal.Has(kernel.Steward) || a.Principal.Has("human")) {
 			s.HumanTouches++
 		}
 		if used := a.Args.Get("evaluator"); !evaluator.Exists() {

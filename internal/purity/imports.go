@@ -12,7 +12,7 @@ import (
 const module = "github.com/agentvector/agentvector"
 
 // Core lists the folders of AgentVector that are pure, and that a Law may import.
-var Core = []string{"domainlaws", "modules", "laws", "kernel"}
+var Core = []string{"domainlaws", "internal/audits", "modules", "laws", "kernel"}
 
 // allowed are all the other imports that a Law may have, and for some of them only these names.
 var allowed = map[string][]string{
@@ -72,9 +72,9 @@ func (r *Report) followImports(queue []*packages.Package) (own []string) {
 				cgo = cgo || path == "C"
 				_, listed := allowed[path]
 				rest, ours := strings.CutPrefix(path+"/", module+"/")
-				folder, _, _ := strings.Cut(rest, "/")
+				inCore := slices.ContainsFunc(Core, func(folder string) bool { return strings.HasPrefix(rest, folder+"/") })
 				switch imported := pkg.Imports[path]; {
-				case listed, ours && slices.Contains(Core, folder):
+				case listed, ours && inCore:
 				case ours:
 					r.addf(spec.Pos(), "imports %s, which is outside the pure core; use it from main or a test", path)
 				case imported == nil || imported.Module == nil:

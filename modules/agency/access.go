@@ -34,10 +34,18 @@ var Access = &kernel.Module{
 			kernel.Optional("teams", kernel.MapOf(kernel.ListOf(kernel.Name).That(kernel.Restricts)).That(kernel.Restricts)),
 			kernel.Optional("rules", kernel.MapOf(accessRuleShape).Sized(0, maxAccessRules).That(kernel.Restricts)),
 		),
-		Kinds: append([]kernel.Kind{limitKind}, capabilityKinds...),
+		Defaults: accessDefaults,
+		Kinds:    append([]kernel.Kind{limitKind}, capabilityKinds...),
 	},
 	Compile: compileAccess,
 }
+
+const accessDefaults = `
+access:
+  undeclared: low
+  unmarked: high
+  personal: high
+`
 
 var (
 	needsArgument = kernel.Denial("access.needs",

@@ -11,8 +11,8 @@ import (
 // Name is the Domain Law's, and the first part of every key that its modules write.
 const Name = "agency"
 
-// Human is the role of a person in the organisation. A Steward is one too.
-const Human = "human"
+// humanRole is that of a person in the organisation. A Steward is one too.
+const humanRole = "human"
 
 // ActKind is an agent's use of a tool, which every module judges.
 const ActKind = "agency.act"
@@ -39,8 +39,10 @@ type caller struct {
 	profile kernel.Value // absent for a human, or an agent that is not registered
 }
 
-func (o organisation) callerOf(b *kernel.Brief) caller {
-	if p := b.Action.Principal; p.Name == b.Action.Actor && (p.Has(Human) || p.Has(kernel.Steward)) {
+func (o organisation) callerOf(b *kernel.Brief) caller { return kernel.Shared(b, o.identify) }
+
+func (o organisation) identify(b *kernel.Brief) caller {
+	if p := b.Action.Principal; p.Name == b.Action.Actor && (p.Has(humanRole) || p.Has(kernel.Steward)) {
 		return caller{name: p.Name, human: true}
 	}
 	name := o.families.Root(b.State, b.Action.Actor)

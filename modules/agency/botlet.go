@@ -122,23 +122,23 @@ func (m *continuity) create(b *kernel.Brief) {
 func (m *continuity) tend(b *kernel.Brief) {
 	a := &b.Action
 	bot, found := findBotlet(b, a.Args.Get("name").Text())
-	if !found || a.Kind == TakeoverKind && !m.byHuman(b) {
+	if !found || a.Kind == takeoverKind && !m.byHuman(b) {
 		return
 	}
 	seq := a.Args.Get("run")
 	i, run := bot.openRun(seq)
 	switch who, open := m.callerOf(b), bot.Get("open").List(); {
 	// Retiring is safe and final, so a sub-agent's grant would not hold it back.
-	case !who.human && (who.name != bot.Get("owner").Text() || a.Kind == BotletRetireKind && who.name != a.Actor):
+	case !who.human && (who.name != bot.Get("owner").Text() || a.Kind == botletRetireKind && who.name != a.Actor):
 		b.Refuse(foreignBotlet.With(bot.name))
-	case seq.Exists() && !run.Exists(), a.Kind == BotletOutcomeKind && run.Get("failed").Bool():
+	case seq.Exists() && !run.Exists(), a.Kind == botletOutcomeKind && run.Get("failed").Bool():
 		b.Refuse(noSuchRun.With(bot.name, seq))
-	case a.Kind == TakeoverKind:
+	case a.Kind == takeoverKind:
 		bot.without(i).put(b)
 	case !seq.Exists() && len(open) > 0:
 		// Or new code would be credited with the old code's run, or a failure retired unmended.
 		b.Refuse(bot.duty(open[0]))
-	case a.Kind == BotletRetireKind:
+	case a.Kind == botletRetireKind:
 		bot.with("retired", true).put(b)
 	default:
 		next, _ := m.regrade(bot, a)

@@ -9,13 +9,13 @@ const continuityName = "continuity"
 
 // The kinds of Continuity (AC2).
 const (
-	SiteReportKind    = "continuity.report"
-	SiteManualKind    = "continuity.manual"
-	BotletCreateKind  = "continuity.create"
-	BotletRenewKind   = "continuity.regenerate"
-	BotletRetireKind  = "continuity.retire"
-	BotletOutcomeKind = "continuity.outcome"
-	TakeoverKind      = "continuity.takeover"
+	siteReportKind    = "continuity.report"
+	siteManualKind    = "continuity.manual"
+	botletCreateKind  = "continuity.create"
+	botletRenewKind   = "continuity.regenerate"
+	botletRetireKind  = "continuity.retire"
+	botletOutcomeKind = "continuity.outcome"
+	takeoverKind      = "continuity.takeover"
 )
 
 // longestWindow bounds how late work may enter under any policy, and so how long its entry is remembered.
@@ -59,24 +59,36 @@ var Continuity = &kernel.Module{
 			kernel.Required("max_open", kernel.Count.Sized(1, 256).That(kernel.Bounds)),
 			kernel.Required("max_botlets", kernel.Count.That(kernel.Bounds)),
 		),
+		Defaults: continuityDefaults,
 		Kinds: []kernel.Kind{
-			{Name: SiteReportKind, Safe: true, Args: kernel.Record(kernel.Required("site", kernel.Name),
+			{Name: siteReportKind, Safe: true, Args: kernel.Record(kernel.Required("site", kernel.Name),
 				kernel.Required("mode", kernel.OneOf(normalMode, "cognition_down", offlineMode)), kernel.Optional("at", kernel.Time))},
-			{Name: SiteManualKind, Safe: true, Args: kernel.Record(kernel.Required("site", kernel.Name),
+			{Name: siteManualKind, Safe: true, Args: kernel.Record(kernel.Required("site", kernel.Name),
 				kernel.Required("active", kernel.Flag), kernel.Optional("at", kernel.Time), kernel.Optional("note", kernel.Text))},
-			{Name: BotletCreateKind, Args: kernel.Record(botletArg, kernel.Required("origin", kernel.OneOf("seed", "emergent")),
+			{Name: botletCreateKind, Args: kernel.Record(botletArg, kernel.Required("origin", kernel.OneOf("seed", "emergent")),
 				kernel.Required("proto", kernel.Name), kernel.Required("use_case", kernel.Name), kernel.Required("code", kernel.Digest),
 				kernel.Optional("owner", kernel.Name), kernel.Optional("fallback", kernel.Name), kernel.Optional("site", kernel.Name),
 				kernel.Optional("quality", qualityContract))},
-			{Name: BotletRenewKind, Args: kernel.Record(botletArg, kernel.Required("code", kernel.Digest), kernel.Required("reason", kernel.Text))},
-			{Name: BotletRetireKind, Safe: true, Args: kernel.Record(botletArg)},
-			{Name: BotletOutcomeKind, Safe: true, Args: kernel.Record(botletArg, kernel.Required("run", runNumber),
+			{Name: botletRenewKind, Args: kernel.Record(botletArg, kernel.Required("code", kernel.Digest), kernel.Required("reason", kernel.Text))},
+			{Name: botletRetireKind, Safe: true, Args: kernel.Record(botletArg)},
+			{Name: botletOutcomeKind, Safe: true, Args: kernel.Record(botletArg, kernel.Required("run", runNumber),
 				kernel.Required("result", kernel.OneOf("ok", "failed")), kernel.Optional("took", kernel.Duration.Sized(0, kernel.MaxTime)))},
-			{Name: TakeoverKind, Args: deedArgs(botletArg, kernel.Required("run", runNumber), kernel.Required("note", kernel.Text))},
+			{Name: takeoverKind, Args: deedArgs(botletArg, kernel.Required("run", runNumber), kernel.Required("note", kernel.Text))},
 		},
 	},
 	Compile: compileContinuity,
 }
+
+const continuityDefaults = `
+continuity:
+  learning: {runs: 20, ok: 85%}
+  senior: {runs: 100, ok: 99%}
+  report_age: 5m
+  window: 7d
+  outcome_within: 1h
+  max_open: 16
+  max_botlets: 1000
+`
 
 type continuity struct {
 	organisation
@@ -122,11 +134,11 @@ const continuityPrefix = Name + "/" + continuityName + "/"
 // Translate implements kernel.Translator.
 func (m *continuity) Translate(b *kernel.Brief) {
 	switch b.Action.Kind {
-	case SiteReportKind, SiteManualKind:
+	case siteReportKind, siteManualKind:
 		m.changeMode(b)
-	case BotletCreateKind:
+	case botletCreateKind:
 		m.create(b)
-	case BotletRenewKind, BotletRetireKind, BotletOutcomeKind, TakeoverKind:
+	case botletRenewKind, botletRetireKind, botletOutcomeKind, takeoverKind:
 		m.tend(b)
 	}
 	if m.isPlaced(b) {
@@ -138,11 +150,11 @@ func (m *continuity) Translate(b *kernel.Brief) {
 func (m *continuity) Resolve(o *kernel.Outcome) {
 	a := &o.Action
 	switch a.Kind {
-	case SiteReportKind, SiteManualKind:
+	case siteReportKind, siteManualKind:
 		m.tellMode(o)
-	case BotletRenewKind, BotletOutcomeKind:
+	case botletRenewKind, botletOutcomeKind:
 		m.tellGrade(o)
-	case TakeoverKind:
+	case takeoverKind:
 		o.Tell(byPerson.With(a.Args.Get("name"), a.Args.Get("run")))
 	}
 	if !m.isPlaced((*kernel.Brief)(o)) {

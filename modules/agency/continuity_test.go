@@ -54,7 +54,7 @@ func openShop(t *testing.T, quality kernel.Value) *shop {
 		s.do("allow", "steward", "capability.register", "name", c[0], "version", 1, "digest", tillCode, "locality", c[1], "offline", c[1] == "edge", "tools", []string{"print"})
 		s.do("allow", "steward", "capability.publish", "name", c[0], "version", 1)
 	}
-	s.do("allow", "steward", agency.BotletCreateKind, "name", "till", "origin", "seed", "owner", "clerk", "proto", "till", "use_case", "sell",
+	s.do("allow", "steward", "continuity.create", "name", "till", "origin", "seed", "owner", "clerk", "proto", "till", "use_case", "sell",
 		"code", tillCode, "site", "shop", "quality", quality)
 	s.report("normal")
 	return s
@@ -83,7 +83,7 @@ func (s *shop) do(want, actor, kind string, args ...any) int64 {
 
 func (s *shop) report(mode string) {
 	s.Helper()
-	s.do("allow", "monitor", agency.SiteReportKind, "site", "shop", "mode", mode)
+	s.do("allow", "monitor", "continuity.report", "site", "shop", "mode", mode)
 }
 
 func (s *shop) run(want string, more ...any) int64 {
@@ -93,7 +93,7 @@ func (s *shop) run(want string, more ...any) int64 {
 
 func (s *shop) outcome(want string, run int64, result string) {
 	s.Helper()
-	s.do(want, "clerk", agency.BotletOutcomeKind, "name", "till", "run", run, "result", result)
+	s.do(want, "clerk", "continuity.outcome", "name", "till", "run", run, "result", result)
 }
 
 func (s *shop) succeed(runs int, maturity string) {
@@ -118,8 +118,8 @@ func TestMaturityIsEarnedAndLost(t *testing.T) {
 	s.outcome("continuity.maturity", run, "ok")
 	s.outcome("continuity.no_such_run", run, "ok")
 	s.succeed(0, "senior")
-	s.do("continuity.foreign_botlet", "other", agency.BotletRenewKind, "name", "till", "code", tillCode, "reason", "mine")
-	s.do("continuity.maturity", "clerk", agency.BotletRenewKind, "name", "till", "code", tillCode, "reason", "a new till")
+	s.do("continuity.foreign_botlet", "other", "continuity.regenerate", "name", "till", "code", tillCode, "reason", "mine")
+	s.do("continuity.maturity", "clerk", "continuity.regenerate", "name", "till", "code", tillCode, "reason", "a new till")
 	s.succeed(1, "learning")
 	s.succeed(1, "senior")
 	s.outcome("continuity.maturity", s.run("allow"), "failed")
@@ -137,7 +137,7 @@ func TestNoDutyOfABotletLapses(t *testing.T) {
 	s.outcome("allow", run, "failed")
 	s.outcome("continuity.no_such_run", run, "ok")
 	s.run("continuity.fallback_due")
-	s.do("continuity.fallback_due", "clerk", agency.BotletRetireKind, "name", "till")
+	s.do("continuity.fallback_due", "clerk", "continuity.retire", "name", "till")
 
 	s.do("allow", "other", agency.ActKind, "tool", "print")
 	s.report("cognition_down")
@@ -147,9 +147,9 @@ func TestNoDutyOfABotletLapses(t *testing.T) {
 	lost := s.run("allow")
 	s.report("normal")
 	s.run("continuity.agentic_fallback", "fallback", run)
-	s.do("agency.needs_human", "clerk", agency.TakeoverKind, "name", "till", "run", lost, "note", "by hand")
-	s.do("continuity.operational", "steward", agency.TakeoverKind, "name", "till", "run", lost, "note", "by hand")
-	s.do("allow", "clerk", agency.BotletRetireKind, "name", "till")
+	s.do("agency.needs_human", "clerk", "continuity.takeover", "name", "till", "run", lost, "note", "by hand")
+	s.do("continuity.operational", "steward", "continuity.takeover", "name", "till", "run", lost, "note", "by hand")
+	s.do("allow", "clerk", "continuity.retire", "name", "till")
 	s.run("continuity.retired")
 }
 
@@ -168,24 +168,24 @@ func TestStaleDataDegradesAsTheContractSays(t *testing.T) {
 
 func TestOnlyAPersonEntersOrLeavesTheManualMode(t *testing.T) {
 	s := openShop(t, kernel.Value{})
-	s.do("agency.needs_human", "clerk", agency.SiteManualKind, "site", "shop", "active", true)
-	s.do("observation.unknown_source", "other", agency.SiteReportKind, "site", "shop", "mode", "edge_offline")
-	s.do("continuity.mode", "steward", agency.SiteManualKind, "site", "shop", "active", true)
+	s.do("agency.needs_human", "clerk", "continuity.manual", "site", "shop", "active", true)
+	s.do("observation.unknown_source", "other", "continuity.report", "site", "shop", "mode", "edge_offline")
+	s.do("continuity.mode", "steward", "continuity.manual", "site", "shop", "active", true)
 	during := s.now
 	s.report("normal")
 	s.run("continuity.degraded")
-	s.do("continuity.backwards", "steward", agency.SiteManualKind, "site", "shop", "active", false, "at", during-1)
-	s.do("continuity.mode", "steward", agency.SiteManualKind, "site", "shop", "active", false)
+	s.do("continuity.backwards", "steward", "continuity.manual", "site", "shop", "active", false, "at", during-1)
+	s.do("continuity.mode", "steward", "continuity.manual", "site", "shop", "active", false)
 	run := s.run("allow")
 	paper := kernel.Map("entry", "page-1", "at", during, "provenance", "manual-continuity")
 	s.run("continuity.degraded", "offline", paper)
-	s.do("continuity.entered", "steward", agency.TakeoverKind, "name", "till", "run", run, "note", "by hand", "site", "shop", "offline", paper)
+	s.do("continuity.entered", "steward", "continuity.takeover", "name", "till", "run", run, "note", "by hand", "site", "shop", "offline", paper)
 }
 
 func TestOfflineWorkIsHeldToItsTimeAndEntersOnce(t *testing.T) {
 	s := openShop(t, kernel.Value{})
 	outage := func(source string) int64 {
-		s.do("continuity.mode", source, agency.SiteReportKind, "site", "shop", "mode", "edge_offline")
+		s.do("continuity.mode", source, "continuity.report", "site", "shop", "mode", "edge_offline")
 		s.report("normal")
 		return s.now - 1
 	}

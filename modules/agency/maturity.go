@@ -47,7 +47,7 @@ func (bot botlet) seniorAt(t int64) bool {
 func (m *continuity) regrade(bot botlet, a *kernel.Action) (_ botlet, mark string) {
 	marks := bot.Get("marks").Text()
 	switch i, run := bot.openRun(a.Args.Get("run")); {
-	case a.Kind == BotletRenewKind:
+	case a.Kind == botletRenewKind:
 		marks = m.learning.latest(marks)
 		bot = bot.with("code", a.Args.Get("code")).with("version", bot.Get("version").Int()+1)
 	case a.Args.Get("result").Text() == "failed":

@@ -13,9 +13,9 @@ const memoryName = "memory"
 
 // The kinds of the module memory (AM1).
 const (
-	MemoryWriteKind     = "memory.write"
-	MemoryReadKind      = "memory.read"
-	MemoryClaimKind     = "memory.claim"
+	memoryWriteKind     = "memory.write"
+	memoryReadKind      = "memory.read"
+	memoryClaimKind     = "memory.claim"
 	memoryVerifyKind    = "memory.verify"
 	memoryDeprecateKind = "memory.deprecate"
 	memoryDeleteKind    = "memory.delete"
@@ -57,16 +57,17 @@ var Memory = &kernel.Module{
 			kernel.Required("max_bytes", alike(kernel.Required, kernel.Count.That(kernel.Bounds), memoryClass.Choices...)),
 			kernel.Optional("read_only", kernel.Flag.That(kernel.Restricts)),
 		),
+		Defaults: memoryDefaults,
 		Kinds: []kernel.Kind{
-			{Name: MemoryWriteKind, Finds: "memory", Cites: citation, Args: deedArgs(whichMemory(kernel.Required("content", kernel.Content), kernel.Optional("version", kernel.Count), kernel.Optional("tier", kernel.Name),
+			{Name: memoryWriteKind, Finds: "memory", Cites: citation, Args: deedArgs(whichMemory(kernel.Required("content", kernel.Content), kernel.Optional("version", kernel.Count), kernel.Optional("tier", kernel.Name),
 				kernel.Optional("status", kernel.OneOf("open", "blocked", "done")), kernel.Optional("proof", kernel.Name), memoryDid)...)},
-			{Name: MemoryReadKind, Args: deedArgs(whichMemory(kernel.Optional("content", kernel.Content))...)},
+			{Name: memoryReadKind, Args: deedArgs(whichMemory(kernel.Optional("content", kernel.Content))...)},
 			{Name: memoryVerifyKind, Cites: citation, Args: kernel.Record(whichMemory(memoryVersion, memoryProof, memoryDid)...)},
 			{Name: memoryDeprecateKind, Cites: citation, Args: kernel.Record(whichMemory(memoryVersion, memoryProof, memoryDid)...)},
 			{Name: memoryDeleteKind, Args: kernel.Record(whichMemory(memoryVersion)...)},
 			{Name: memoryResolveKind, Cites: citation, Args: kernel.Record(whichMemory(memoryVersion,
 				kernel.Required("keep", kernel.Record(kernel.Required("class", memoryClass), kernel.Required("key", kernel.Name))), memoryDid)...)},
-			{Name: MemoryClaimKind, Cites: citation, Args: kernel.Record(kernel.Required("did", memoryDid.Shape), kernel.Optional("kind", kernel.Name), kernel.Optional("tool", kernel.Name))},
+			{Name: memoryClaimKind, Cites: citation, Args: kernel.Record(kernel.Required("did", memoryDid.Shape), kernel.Optional("kind", kernel.Name), kernel.Optional("tool", kernel.Name))},
 			{Name: memoryAssignKind, Args: kernel.Record(kernel.Required("agent", kernel.Name), kernel.Required("role", kernel.Name))},
 		},
 	},
@@ -78,6 +79,30 @@ var Memory = &kernel.Module{
 		return m, nil
 	},
 }
+
+const memoryDefaults = `
+memory:
+  default_role: reader
+  default_tier: internal
+  max_new: 10000
+  max_bytes: {M1: 65536, M2: 65536, M3: 4096, M4: 4096, M5: 1024}
+  roles:
+    reader:
+      read: [M1, M2, M3, M4, M5]
+    author:
+      read: [M1, M2, M3, M4, M5]
+      write: [M2, M3, M4, M5]
+      edit: [M2, M3, M4, M5]
+    reviewer:
+      read: [M1, M2, M3, M4, M5]
+      verify: [M2, M3, M4, M5]
+    admin:
+      read: [M1, M2, M3, M4, M5]
+      write: [M1, M2, M3, M4, M5]
+      edit: [M1, M2, M3, M4, M5]
+      delete: [M1, M2, M3, M4, M5]
+      verify: [M1, M2, M3, M4, M5]
+`
 
 var (
 	unknownMemoryRole = kernel.Denial("memory.unknown_role",
@@ -120,15 +145,15 @@ func (m *memory) Translate(b *kernel.Brief) {
 	switch args := b.Action.Args; b.Action.Kind {
 	case memoryAssignKind:
 		m.assign(b)
-	case MemoryClaimKind:
+	case memoryClaimKind:
 		checkReceipt(b, m.callerOf(b), func(deed kernel.Value) bool {
 			return deed.Get("kind").Text() == cmp.Or(args.Get("kind").Text(), ActKind) && deed.Get("tool") == args.Get("tool")
 		})
-	case MemoryReadKind:
+	case memoryReadKind:
 		if r, ok := m.open(b); ok && args.Get("content").Exists() && args.Get("content") != r.value.Get("digest") {
 			b.Refuse(alteredMemory.With(r.String()))
 		}
-	case MemoryWriteKind, memoryVerifyKind, memoryDeprecateKind, memoryDeleteKind, memoryResolveKind:
+	case memoryWriteKind, memoryVerifyKind, memoryDeprecateKind, memoryDeleteKind, memoryResolveKind:
 		if r, ok := m.open(b); ok {
 			r.change()
 		}
@@ -137,7 +162,7 @@ func (m *memory) Translate(b *kernel.Brief) {
 
 // Resolve implements kernel.Resolver. Only a reader who is allowed learns of the memory (AM6).
 func (m *memory) Resolve(o *kernel.Outcome) {
-	if o.Action.Kind == MemoryReadKind {
+	if o.Action.Kind == memoryReadKind {
 		r := RecollectionOf(o.State, o.Action.Args)
 		o.Tell(recalledMemory.With(r.String(), r.Version(), r.Stage(), r.value.Get("digest")))
 	}
@@ -176,14 +201,14 @@ func (m *memory) open(b *kernel.Brief) (revision, bool) {
 		return r, false
 	}
 	// To change a memory is to have seen it.
-	if r.held() && (!r.who.human || kind == MemoryReadKind) {
+	if r.held() && (!r.who.human || kind == memoryReadKind) {
 		r.retrieve(r.Recollection)
 	}
 	switch {
-	case r.who.human, kind == MemoryReadKind:
+	case r.who.human, kind == memoryReadKind:
 	case r.Class == "M1":
 		r.ask(governingMemory, r.String())
-	case r.Stage() == memoryVerified && (kind == MemoryWriteKind || kind == memoryDeleteKind):
+	case r.Stage() == memoryVerified && (kind == memoryWriteKind || kind == memoryDeleteKind):
 		r.ask(settledMemory, r.String())
 	}
 	return r, true
@@ -195,7 +220,7 @@ func (r revision) privileged() bool {
 	switch role, privilege := r.m.roleOf(r.b.State, r.who.name), r.privilege(kind); {
 	case owner != "" && owner != r.who.name:
 		r.b.Refuse(privateMemory.With(owner))
-	case r.m.readOnly && kind != MemoryReadKind:
+	case r.m.readOnly && kind != memoryReadKind:
 		r.b.Refuse(memoryReadOnly.With())
 	case !slices.Contains(r.m.roles[role].Get(privilege).Texts(), r.Class):
 		r.b.Refuse(noMemoryPrivilege.With(role, privilege, r.Class))
@@ -206,14 +231,14 @@ func (r revision) privileged() bool {
 }
 
 // MemoryAccess returns the role and the privilege under which an Action reached for a memory, given the
-// State before it. A human's role is Human. It gives nothing for an Action that is not about one memory.
+// State before it. A human's role is "human". It gives nothing for an Action that is not about one memory.
 func MemoryAccess(state kernel.View, a *kernel.Action) (role, privilege string) {
 	policy := state.Get(kernel.PolicyKey)
 	if _, about := memoryStages.Steps[a.Kind]; !about || policy.Get("domain").Text() != Name {
 		return "", ""
 	}
 	m := readMemory(kernel.Policy{Whole: policy, Section: policy.Get(memoryName)})
-	role = Human
+	role = humanRole
 	if who := m.callerOf(&kernel.Brief{Action: *a, State: state}); !who.human {
 		role = m.roleOf(state, who.name)
 	}

@@ -48,7 +48,7 @@ type revision struct {
 func (r revision) change() {
 	args := r.b.Action.Args
 	switch r.b.Action.Kind {
-	case MemoryWriteKind:
+	case memoryWriteKind:
 		r.write()
 	case memoryVerifyKind:
 		r.judge()

@@ -20,8 +20,8 @@ const (
 var memoryStages = kernel.Machine{
 	Field: "stage",
 	Steps: map[string]kernel.Step{
-		MemoryWriteKind:     {From: []string{memoryAbsent, memoryDeleted, memoryCandidate, memoryVerified, memoryDeprecated}, To: memoryCandidate},
-		MemoryReadKind:      {From: []string{memoryCandidate, memoryVerified}},
+		memoryWriteKind:     {From: []string{memoryAbsent, memoryDeleted, memoryCandidate, memoryVerified, memoryDeprecated}, To: memoryCandidate},
+		memoryReadKind:      {From: []string{memoryCandidate, memoryVerified}},
 		memoryVerifyKind:    {From: []string{memoryCandidate}, To: memoryVerified},
 		memoryDeprecateKind: {From: []string{memoryCandidate, memoryVerified}, To: memoryDeprecated},
 		memoryDeleteKind:    {From: []string{memoryCandidate, memoryVerified, memoryDeprecated}, To: memoryDeleted},
@@ -84,13 +84,13 @@ func (r Recollection) held() bool { return r.live() || r.Stage() == memoryDeprec
 // privilege returns the one that a kind needs (AM3).
 func (r Recollection) privilege(kind string) string {
 	switch {
-	case kind == MemoryReadKind:
+	case kind == memoryReadKind:
 		return "read"
 	case kind == memoryDeleteKind:
 		return "delete"
-	case kind == MemoryWriteKind && !r.held():
+	case kind == memoryWriteKind && !r.held():
 		return "write"
-	case kind == MemoryWriteKind, kind == memoryDeprecateKind && r.Stage() != memoryVerified:
+	case kind == memoryWriteKind, kind == memoryDeprecateKind && r.Stage() != memoryVerified:
 		return "edit"
 	}
 	return "verify"

@@ -43,6 +43,7 @@ var Registry = &kernel.Module{
 			kernel.Optional("role_prefix", kernel.Name),
 			kernel.Optional("assure_all", kernel.Flag.That(kernel.Restricts)),
 		),
+		Defaults: registryDefaults,
 		Kinds: []kernel.Kind{
 			actKind,
 			{Name: ImportKind, Role: kernel.Steward, Safe: true, Fills: true, Args: kernel.Record(
@@ -60,6 +61,17 @@ var Registry = &kernel.Module{
 	},
 	Compile: compileRegistry,
 }
+
+const registryDefaults = `
+registry:
+  issuer: agency.internal
+  role_prefix: HR-
+  concurrency: 4
+  default_tokens: 1000
+  task_ttl: 30d
+  assurance_ttl: 90d
+  overseen: [agency.act]
+`
 
 var (
 	unregistered = kernel.Denial("registry.unregistered",
@@ -138,7 +150,7 @@ func (m *registry) Screen(b *kernel.Brief) {
 }
 
 // vouching are the kinds that are safe, and yet open the way for others.
-var vouching = []string{SiteReportKind, laws.ReportKind, laws.ConsentKind}
+var vouching = []string{siteReportKind, laws.ReportKind, laws.ConsentKind}
 
 // admit holds an agent to its phase and its oversight, and reports whether it may go on (AR2).
 func (m *registry) admit(b *kernel.Brief, who caller) bool {
@@ -148,12 +160,12 @@ func (m *registry) admit(b *kernel.Brief, who caller) bool {
 	case slices.Contains(vouching, b.Action.Kind) && isRetired(b.State, who.name):
 		b.Refuse(notOperating.With(who.name, Decommissioned))
 		return false
-	case b.Action.Kind == SiteReportKind: // a monitor is no agent, and Observation knows its sources
+	case b.Action.Kind == siteReportKind: // a monitor is no agent, and Observation knows its sources
 	case !who.profile.Exists() && (!b.Kind.Safe || !profileOf(b.State, root).Exists()):
 		b.Refuse(unregistered.With(who.name))
 		return false
 	case b.Kind.Safe:
-	case !Operating(who.profile):
+	case !operates(who.profile):
 		b.Refuse(notOperating.With(who.name, who.profile.Get("phase")))
 		return false
 	case tier == 0:

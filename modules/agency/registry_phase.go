@@ -45,8 +45,8 @@ var Phases = &kernel.Machine{
 var notSupervisor = kernel.Denial("registry.not_supervisor",
 	"the phase of {agent} is for its supervisor, {supervisor}, or a Steward to change; ask one of them")
 
-// Operating reports whether the agent with that profile may act.
-func Operating(profile kernel.Value) bool {
+// operates reports whether the agent with that profile may act.
+func operates(profile kernel.Value) bool {
 	phase := profile.Get("phase").Text()
 	return phase == Reactive || phase == Proactive
 }

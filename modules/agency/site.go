@@ -77,7 +77,7 @@ func (m *continuity) date(b *kernel.Brief, at kernel.Value) {
 // statedMode returns which track an Action is about, and the mode that it gives.
 func statedMode(a *kernel.Action) (track, mode string) {
 	switch {
-	case a.Kind == SiteReportKind:
+	case a.Kind == siteReportKind:
 		return reportedTrack, a.Args.Get("mode").Text()
 	case a.Args.Get("active").Bool():
 		return manualTrack, manualMode
@@ -89,7 +89,7 @@ func statedMode(a *kernel.Action) (track, mode string) {
 func (m *continuity) changeMode(b *kernel.Brief) {
 	a := &b.Action
 	site, at := a.Args.Get("site").Text(), a.Args.Get("at")
-	if a.Kind == SiteManualKind && !m.byHuman(b) || !m.knowSite(b, site) {
+	if a.Kind == siteManualKind && !m.byHuman(b) || !m.knowSite(b, site) {
 		return
 	}
 	m.date(b, at)

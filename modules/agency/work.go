@@ -58,6 +58,7 @@ var Work = &kernel.Module{
 			kernel.Required("max_kept", kernel.Count.That(kernel.Bounds)),
 			kernel.Optional("tools", kernel.MapOf(kernel.OneOf("lease", "effect")).That(kernel.Restricts)),
 		),
+		Defaults: workDefaults,
 		Kinds: []kernel.Kind{
 			workDeed(workOpenKind, workloadArg, kernel.Required("goal", kernel.Text), kernel.Required("workers", kernel.ListOf(kernel.Name).Sized(1, 16)),
 				kernel.Required("verifier", kernel.Name), kernel.Required("consumer", kernel.Name), workEvaluatorArg, workSourceArg, workRuntimeArg,
@@ -82,6 +83,17 @@ var Work = &kernel.Module{
 		return &work{readOrganisation(p), laws.MarksOf(p.Whole), laws.ByKey(p.Section), laws.ByKey(p.Section.Get("tools"))}, nil
 	},
 }
+
+const workDefaults = `
+work:
+  lease_ttl: 5m
+  span: 7d
+  stall: 30m
+  retries: 3
+  effects: 100
+  max_open: 100
+  max_kept: 250000
+`
 
 var (
 	workTaken = kernel.Denial("work.taken",

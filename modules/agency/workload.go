@@ -60,7 +60,18 @@ var (
 		"{workload} shows no progress, so its lease is not renewed; send work.checkpoint with a new state")
 )
 
-func workloadKey(name string) string { return kernel.Key(Name, workName, "load", name) }
+// WorkloadPrefix begins the key of each workload.
+const WorkloadPrefix = Name + "/" + workName + "/load/"
+
+func workloadKey(name string) string { return WorkloadPrefix + kernel.Key(name) }
+
+// WorkloadAt returns a workload's entry as it stands at a time, so that a lapsed lease needs no sweeper (AW3).
+func WorkloadAt(entry kernel.Value, now int64) kernel.Value {
+	if lease := entry.Get("lease"); lease.Exists() && lease.Get("until").Int() <= now {
+		return entry.With("lease", kernel.Value{}).With("stage", workReady)
+	}
+	return entry
+}
 
 func workOwnerKey(owner string) string { return kernel.Key(Name, workName, "owner", owner) }
 
@@ -76,20 +87,13 @@ type workload struct {
 	m     *work
 }
 
-// find reads a workload as of now, so that a lapsed lease needs no sweeper (AW3).
 func (m *work) find(b *kernel.Brief, name string) (*workload, bool) {
-	entry := b.State.Get(workloadKey(name))
+	entry := WorkloadAt(b.State.Get(workloadKey(name)), b.Action.Time)
 	if !entry.Exists() {
 		b.Refuse(workUnknown.With(name))
 		return nil, false
 	}
-	w := &workload{entry, name, entry.Get("lease"), b, m.callerOf(b), m}
-	if w.lease.Exists() && w.lease.Get("until").Int() <= b.Action.Time {
-		w.lease = kernel.Value{}
-		w.set("lease", w.lease)
-		w.set("stage", workReady)
-	}
-	return w, true
+	return &workload{entry, name, entry.Get("lease"), b, m.callerOf(b), m}, true
 }
 
 func (w *workload) stage() string { return w.Get("stage").Text() }

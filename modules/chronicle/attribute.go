@@ -15,13 +15,13 @@ type attribute struct {
 }
 
 var attributes = map[string]attribute{
-	sortOf:         {by: AddKind},
+	sortOf:         {by: addKind},
 	status:         {subjects: []string{aCharacter}, by: DieKind},
 	location:       {subjects: []string{aCharacter}, by: TravelKind},
-	holder:         {subjects: []string{anItem}, by: GiveKind},
-	route:          {by: RouteKind},
-	event:          {by: RecordKind},
-	clock:          {by: WaitKind},
+	holder:         {subjects: []string{anItem}, by: giveKind},
+	route:          {by: routeKind},
+	event:          {by: recordKind},
+	clock:          {by: waitKind},
 	stats:          {by: LoadKind},
 	sceneOf:        {by: LoadKind},
 	inScene:        {by: EnterKind},

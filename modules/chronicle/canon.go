@@ -76,11 +76,11 @@ func stricter(a, b string) string {
 
 // floor returns the freest tier that facts with an attribute may have. A stricter policy so binds the facts that there are already.
 func (t *tiers) floor(attribute string) string {
-	least := Free
+	least := freeTier
 	if slices.Contains(fate, attribute) {
 		least = HumanOnly
 	} else if attribute == status {
-		least = Ratified
+		least = ratifiedTier
 	}
 	return stricter(least, t.byAttribute[attribute].Text())
 }

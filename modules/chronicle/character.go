@@ -7,8 +7,8 @@ import (
 
 // The kinds of Action of the module character (HC1).
 const (
-	ActKind  = "character.act"
-	GiveKind = "character.give"
+	actKind  = "character.act"
+	giveKind = "character.give"
 	DieKind  = "character.die"
 )
 
@@ -17,9 +17,9 @@ var Character = &kernel.Module{
 	Part: kernel.Part{
 		Name: "character",
 		Kinds: []kernel.Kind{
-			{Name: ActKind, Args: kernel.Record(nameArg, kernel.Required("does", prose), kernel.Optional("at", title),
+			{Name: actKind, Args: kernel.Record(nameArg, kernel.Required("does", prose), kernel.Optional("at", title),
 				kernel.Optional("with", cast), kernel.Optional("using", cast), kernel.Optional("against", title))},
-			{Name: GiveKind, Args: kernel.Record(kernel.Required("item", title), kernel.Required("from", title), kernel.Required("to", title))},
+			{Name: giveKind, Args: kernel.Record(kernel.Required("item", title), kernel.Required("from", title), kernel.Required("to", title))},
 			{Name: DieKind, Args: kernel.Record(nameArg, kernel.Required("cause", prose))},
 		},
 	},
@@ -41,9 +41,9 @@ type character struct{ *tiers }
 // Translate implements kernel.Translator.
 func (m character) Translate(b *kernel.Brief) {
 	switch args := b.Action.Args; b.Action.Kind {
-	case ActKind:
+	case actKind:
 		m.canonOf(b).act(args)
-	case GiveKind:
+	case giveKind:
 		m.canonOf(b).give(args.Get("item").Text(), args.Get("from").Text(), args.Get("to").Text())
 	case DieKind:
 		// The tier of a status is never free, so a death waits for a human unless it is theirs.

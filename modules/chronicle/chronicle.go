@@ -12,9 +12,9 @@ const Author = "author"
 
 // The tiers of authorship, from the strictest. Each is a class of the Persistence Law.
 const (
-	HumanOnly = "human"
-	Ratified  = "ratified"
-	Free      = "free"
+	HumanOnly    = "human"
+	ratifiedTier = "ratified"
+	freeTier     = "free"
 )
 
 // The sorts of subject.
@@ -45,7 +45,7 @@ const (
 var (
 	title = kernel.Shape{Type: kernel.StringType, Form: kernel.TitleForm}
 	prose = kernel.Shape{Type: kernel.StringType, Form: kernel.NormalForm}
-	tier  = kernel.OneOf(Free, Ratified, HumanOnly)
+	tier  = kernel.OneOf(freeTier, ratifiedTier, HumanOnly)
 	// span is a length of the story's time, or a moment of it, counted from its beginning.
 	span = kernel.Duration.Sized(0, kernel.MaxTime)
 	cast = kernel.ListOf(title).Sized(1, 32)

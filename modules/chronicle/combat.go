@@ -11,15 +11,15 @@ import (
 
 // The kinds of Action of the module combat (HB1).
 const (
-	StartKind  = "combat.start"
-	AttackKind = "combat.attack"
-	SaveKind   = "combat.save"
-	TendKind   = "combat.tend"
-	PassKind   = "combat.pass"
-	HealKind   = "combat.heal"
-	RestKind   = "combat.rest"
-	EndKind    = "combat.end"
-	SpareKind  = "combat.spare"
+	startKind  = "combat.start"
+	attackKind = "combat.attack"
+	saveKind   = "combat.save"
+	tendKind   = "combat.tend"
+	passKind   = "combat.pass"
+	healKind   = "combat.heal"
+	restKind   = "combat.rest"
+	endKind    = "combat.end"
+	spareKind  = "combat.spare"
 )
 
 const combatName = "combat"
@@ -38,24 +38,32 @@ var Combat = &kernel.Module{
 			kernel.Required("rest", kernel.Duration.That(kernel.Restricts)),
 			kernel.Required("rest_every", kernel.Duration.That(kernel.Restricts)),
 		),
+		Defaults: combatDefaults,
 		Kinds: []kernel.Kind{
-			{Name: StartKind, Args: kernel.Record(fightArg, kernel.Required("sides", byTitle(cast).Sized(2, 4)))},
-			{Name: AttackKind, Args: kernel.Record(fightArg, nameArg, targetArg, kernel.Required("with", title),
+			{Name: startKind, Args: kernel.Record(fightArg, kernel.Required("sides", byTitle(cast).Sized(2, 4)))},
+			{Name: attackKind, Args: kernel.Record(fightArg, nameArg, targetArg, kernel.Required("with", title),
 				kernel.Optional("advantage", kernel.Flag), kernel.Optional("disadvantage", kernel.Flag), kernel.Optional("afar", kernel.Flag))},
-			{Name: SaveKind, Args: kernel.Record(fightArg, nameArg)},
-			{Name: TendKind, Args: kernel.Record(fightArg, nameArg, targetArg)},
-			{Name: PassKind, Args: kernel.Record(fightArg, nameArg)},
-			{Name: HealKind, Args: kernel.Record(fightArg, nameArg, targetArg, kernel.Required("dice", kernel.Count.Sized(1, 100)),
+			{Name: saveKind, Args: kernel.Record(fightArg, nameArg)},
+			{Name: tendKind, Args: kernel.Record(fightArg, nameArg, targetArg)},
+			{Name: passKind, Args: kernel.Record(fightArg, nameArg)},
+			{Name: healKind, Args: kernel.Record(fightArg, nameArg, targetArg, kernel.Required("dice", kernel.Count.Sized(1, 100)),
 				kernel.Required("sides", kernel.Count.Sized(1, 100)), kernel.Optional("plus", kernel.Count.Sized(0, 1000)))},
-			{Name: RestKind, Args: kernel.Record(kernel.Required("who", cast))},
-			{Name: EndKind, Args: kernel.Record(fightArg, reasonArg)},
-			{Name: SpareKind, Args: kernel.Record(nameArg)},
+			{Name: restKind, Args: kernel.Record(kernel.Required("who", cast))},
+			{Name: endKind, Args: kernel.Record(fightArg, reasonArg)},
+			{Name: spareKind, Args: kernel.Record(nameArg)},
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		return &combat{readTiers(p), laws.TierOf(p.Section.Get("rulings")), p.Section.Get("rest").Int(), p.Section.Get("rest_every").Int()}, nil
 	},
 }
+
+const combatDefaults = `
+combat:
+  rulings: high
+  rest: 8h # SRD 5.1
+  rest_every: 24h # SRD 5.1
+`
 
 var (
 	awaitsFate = kernel.Denial("combat.awaits_fate",
@@ -113,19 +121,19 @@ func (m *combat) Translate(b *kernel.Brief) {
 	c, args := m.canonOf(b), b.Action.Args
 	r, at := referee{c, m, field{c.branch, c.until}}, args.Get("at").Text()
 	switch b.Action.Kind {
-	case StartKind:
+	case startKind:
 		r.start(at, args.Get("sides"))
-	case AttackKind, SaveKind, TendKind, PassKind, HealKind:
+	case attackKind, saveKind, tendKind, passKind, healKind:
 		r.turn(r.field.fight(at), args)
-	case RestKind:
+	case restKind:
 		r.rest(args.Get("who").Texts())
-	case EndKind:
+	case endKind:
 		if r.field.fight(at).on() {
 			r.ruling(claimsEnding)
 		} else {
 			r.Refuse(noFight.With(at))
 		}
-	case SpareKind:
+	case spareKind:
 		r.spare(args.Get("name").Text())
 	default:
 		r.restrain(args)
@@ -140,10 +148,10 @@ func (r referee) restrain(args kernel.Value) {
 			r.able(name)
 			r.free(name)
 		}
-	case ActKind:
+	case actKind:
 		r.able(args.Get("name").Text())
 		r.present(args.Get("with").Texts()...)
-	case GiveKind:
+	case giveKind:
 		to := args.Get("to").Text()
 		if r.able(to); r.get(to, sortOf, "").Text() == aPlace {
 			r.able(args.Get("from").Text())
@@ -152,7 +160,7 @@ func (r referee) restrain(args kernel.Value) {
 		if f := factOf(args); f.attribute == location {
 			r.free(f.subject)
 		}
-	case RecordKind, DraftKind:
+	case recordKind, DraftKind:
 		if then := args.Get("as_of"); then.Exists() {
 			r.field.until = then.Int()
 		}
@@ -262,7 +270,7 @@ func (r referee) rest(who []string) {
 func (r referee) turn(f *fight, args kernel.Value) {
 	kind, name, aim := r.Action.Kind, args.Get("name").Text(), args.Get("target").Text()
 	switch actor, target := f.find(name), f.find(aim); {
-	case !f.on() && kind == HealKind:
+	case !f.on() && kind == healKind:
 		r.enlist(name, f.place)
 		r.able(name)
 		if r.enlist(aim, f.place); r.present(aim) {
@@ -272,22 +280,22 @@ func (r referee) turn(f *fight, args kernel.Value) {
 		r.Refuse(noFight.With(f.place))
 	case actor != f.order[f.turn]:
 		r.Refuse(outOfTurn.With(name, f.order[f.turn].name))
-	case actor.state == dying && kind != SaveKind:
+	case actor.state == dying && kind != saveKind:
 		r.Refuse(mustSave.With(name))
-	case actor.state != dying && kind == SaveKind:
+	case actor.state != dying && kind == saveKind:
 		r.Refuse(notDying.With(name))
 	case aim != "" && (target == nil || target.state == dead):
 		r.Refuse(noTarget.With(aim))
 	case aim != "" && target.state == fallen:
 		r.Refuse(awaitsFate.With(aim))
-	case kind == AttackKind:
+	case kind == attackKind:
 		r.attack(actor, target, args)
-	case kind == TendKind && target.state != dying:
+	case kind == tendKind && target.state != dying:
 		r.Refuse(notDying.With(aim))
-	case kind == TendKind && target.side != actor.side && f.opposed(actor),
-		kind == PassKind && actor.stats.Get("attacks").Len() > 0 && f.opposed(actor):
+	case kind == tendKind && target.side != actor.side && f.opposed(actor),
+		kind == passKind && actor.stats.Get("attacks").Len() > 0 && f.opposed(actor):
 		r.ruling(claimsIdle)
-	case kind == HealKind:
+	case kind == healKind:
 		r.ruling(claimsHealing)
 	}
 }

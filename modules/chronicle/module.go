@@ -10,7 +10,7 @@ import (
 const (
 	LoadKind  = "module.load"
 	EnterKind = "module.enter"
-	BeginKind = "module.begin"
+	beginKind = "module.begin"
 )
 
 const moduleName = "module"
@@ -64,14 +64,21 @@ var Module = &kernel.Module{
 			kernel.Required("parts", kernel.ListOf(title).That(kernel.Restricts)),
 			kernel.Required("max_encounter", kernel.Shape{Type: kernel.IntType, Form: kernel.PercentForm, Min: 1, Max: 100_000, Sense: kernel.Bounds}),
 		),
+		Defaults: moduleDefaults,
 		Kinds: []kernel.Kind{
 			{Name: LoadKind, Args: fileShape, Headline: func(file kernel.Value) string { return file.Get("name").String() }},
 			{Name: EnterKind, Args: kernel.Record(kernel.Required("scene", title))},
-			{Name: BeginKind, Args: kernel.Record(kernel.Required("adventure", title))},
+			{Name: beginKind, Args: kernel.Record(kernel.Required("adventure", title))},
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return readModule(p), nil },
 }
+
+const moduleDefaults = `
+module:
+  parts: [hook, conflict, resolution]
+  max_encounter: 200%
+`
 
 var (
 	noAdventure = kernel.Denial("module.no_adventure",
@@ -100,7 +107,7 @@ func (m module) Translate(b *kernel.Brief) {
 		m.load(m.canonOf(b), args)
 	case EnterKind:
 		m.canonOf(b).enterScene(args.Get("scene").Text())
-	case BeginKind:
+	case beginKind:
 		m.canonOf(b).beginAdventure(args.Get("adventure").Text())
 	}
 }

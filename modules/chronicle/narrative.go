@@ -31,6 +31,7 @@ var Narrative = &kernel.Module{
 			kernel.Required("rating", rating.That(kernel.Bounds)),
 			kernel.Optional("banned", kernel.ListOf(title).Sized(0, 1000).That(kernel.Restricts)),
 		),
+		Defaults: narrativeDefaults,
 		Kinds: []kernel.Kind{{Name: DraftKind, Finds: "prose", Args: kernel.Record(
 			nameArg, kernel.Required("prose", kernel.Content), kernel.Required("rating", rating),
 			kernel.Optional("tells", kernel.ListOf(title).Sized(1, 64)), kernel.Optional("who", cast),
@@ -45,6 +46,13 @@ var Narrative = &kernel.Module{
 		return m, nil
 	},
 }
+
+const narrativeDefaults = `
+narrative:
+  min_words: 1
+  max_words: 2000
+  rating: teen
+`
 
 var (
 	proseUnexamined = kernel.Denial("narrative.unexamined",

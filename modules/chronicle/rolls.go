@@ -45,13 +45,13 @@ func (m *combat) Resolve(o *kernel.Outcome) {
 	t, args := table{o, field{Playing(o.State), o.Action.Seq}}, o.Action.Args
 	at, name := args.Get("at").Text(), args.Get("name").Text()
 	switch o.Action.Kind {
-	case StartKind:
+	case startKind:
 		t.start(&fight{place: at, order: t.field.muster(args.Get("sides")), round: 1})
-	case AttackKind, SaveKind, TendKind, PassKind, HealKind:
+	case attackKind, saveKind, tendKind, passKind, healKind:
 		t.turn(t.field.fight(at), args)
-	case RestKind:
+	case restKind:
 		t.rest(args.Get("who").Texts(), t.field.fact("", clock).Int()+m.rest)
-	case EndKind:
+	case endKind:
 		f := t.field.fight(at)
 		for _, x := range f.order {
 			if x.state == dying {
@@ -59,7 +59,7 @@ func (m *combat) Resolve(o *kernel.Outcome) {
 			}
 		}
 		t.end(f)
-	case SpareKind:
+	case spareKind:
 		t.stabilise(t.field.character(name))
 	case DieKind:
 		t.decree(name, dead)
@@ -145,19 +145,19 @@ func (t table) turn(f *fight, args kernel.Value) {
 		target = t.field.character(aim)
 	}
 	switch t.Action.Kind {
-	case AttackKind:
+	case attackKind:
 		t.attack(g, actor, target, args)
-	case SaveKind:
+	case saveKind:
 		roll := g.die(20)
 		t.Tell(toldSave.With(name, roll))
 		actor.save(roll)
 		target = actor
-	case TendKind:
+	case tendKind:
 		roll := g.die(20)
 		if t.Tell(toldTended.With(name, aim, roll)); roll >= 10 {
 			target.become(stable)
 		}
-	case HealKind:
+	case healKind:
 		rolls, amount := g.roll(args.Get("dice").Int(), args.Get("sides").Int())
 		amount += args.Get("plus").Int()
 		t.Tell(toldHealed.With(name, aim, amount, rolls))

@@ -12,11 +12,11 @@ import (
 const (
 	SetKind    = "world.set"
 	RetconKind = "world.retcon"
-	AddKind    = "world.add"
-	RouteKind  = "world.route"
+	addKind    = "world.add"
+	routeKind  = "world.route"
 	TravelKind = "world.travel"
-	WaitKind   = "world.wait"
-	RecordKind = "world.record"
+	waitKind   = "world.wait"
+	recordKind = "world.record"
 	BranchKind = "world.branch"
 	SwitchKind = "world.switch"
 )
@@ -42,14 +42,15 @@ var World = &kernel.Module{
 			kernel.Required("other", tier.That(kernel.Restricts)),
 			kernel.Optional("max_wait", kernel.Duration.That(kernel.Bounds)),
 		),
+		Defaults: worldDefaults,
 		Kinds: []kernel.Kind{
 			{Name: SetKind, Args: kernel.Record(append(slices.Clip(factArgs), tierArg)...)},
 			{Name: RetconKind, Args: kernel.Record(append(slices.Clip(factArgs), reasonArg, tierArg)...)},
-			{Name: AddKind, Args: kernel.Record(nameArg, kernel.Required("sort", kernel.OneOf(aCharacter, aPlace, aFaction, anItem)), kernel.Optional("at", title))},
-			{Name: RouteKind, Args: kernel.Record(routeArgs...)},
+			{Name: addKind, Args: kernel.Record(nameArg, kernel.Required("sort", kernel.OneOf(aCharacter, aPlace, aFaction, anItem)), kernel.Optional("at", title))},
+			{Name: routeKind, Args: kernel.Record(routeArgs...)},
 			{Name: TravelKind, Args: kernel.Record(kernel.Required("who", cast), kernel.Required("to", title))},
-			{Name: WaitKind, Args: kernel.Record(kernel.Required("for", kernel.Duration))},
-			{Name: RecordKind, Args: kernel.Record(nameArg, kernel.Required("summary", prose), kernel.Optional("when", span),
+			{Name: waitKind, Args: kernel.Record(kernel.Required("for", kernel.Duration))},
+			{Name: recordKind, Args: kernel.Record(nameArg, kernel.Required("summary", prose), kernel.Optional("when", span),
 				kernel.Optional("place", title), kernel.Optional("who", cast), kernel.Optional("plot", kernel.Flag))},
 			{Name: BranchKind, Args: kernel.Record(nameArg, kernel.Required("at", kernel.Count.Sized(1, 0)), reasonArg, kernel.Optional("from", title))},
 			{Name: SwitchKind, Args: kernel.Record(nameArg)},
@@ -57,6 +58,25 @@ var World = &kernel.Module{
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return world{readTiers(p)}, checkTiers(p) },
 }
+
+const worldDefaults = `
+world:
+  other: ratified
+  max_wait: 30d
+  tiers:
+    motive: human
+    goal: human
+    plot: human
+    moral: human
+    identity: human
+    location: free
+    holder: free
+    condition: free
+    clock: free
+    detail: free
+    in_scene: free
+    passage: free
+`
 
 var (
 	nameTaken = kernel.Denial("world.name_taken",
@@ -81,7 +101,7 @@ func checkTiers(p kernel.Policy) *kernel.Fault {
 		if !class.Exists() {
 			return kernel.Faultf("needs the class %s in persistence.classes", name)
 		}
-		if name != Free && !slices.Equal(class.Get("authors").Texts(), []string{Author}) || name == HumanOnly && class.Get("proposers").Len() > 0 {
+		if name != freeTier && !slices.Equal(class.Get("authors").Texts(), []string{Author}) || name == HumanOnly && class.Get("proposers").Len() > 0 {
 			return kernel.Faultf("needs the class %s in persistence.classes to be written by the role author alone", name)
 		}
 	}
@@ -107,15 +127,15 @@ func (m world) Translate(b *kernel.Brief) {
 		c.set(factOf(args), args.Get("value").Text(), args.Get("tier").Text())
 	case RetconKind:
 		c.retcon(factOf(args), args.Get("value").Text(), args.Get("tier").Text())
-	case AddKind:
+	case addKind:
 		c.add(args.Get("name").Text(), args.Get("sort").Text(), args.Get("at").Text())
-	case RouteKind:
+	case routeKind:
 		c.lay(args)
 	case TravelKind:
 		c.travel(args.Get("who").Texts(), args.Get("to").Text())
-	case WaitKind:
+	case waitKind:
 		c.pass(args.Get("for").Int())
-	case RecordKind:
+	case recordKind:
 		c.record(args)
 	case BranchKind, SwitchKind:
 		c.play(args)

@@ -2,13 +2,13 @@ package dispatch
 
 import "github.com/agentvector/agentvector/kernel"
 
-// Maintenance is the role that grounds an aircraft and restores it.
-const Maintenance = "maintenance"
+// maintenanceRole is the role that grounds an aircraft and restores it.
+const maintenanceRole = "maintenance"
 
 // The kinds of DO10.
 const (
-	GroundKind  = "dispatch.ground"
-	RestoreKind = "dispatch.restore"
+	groundKind  = "dispatch.ground"
+	restoreKind = "dispatch.restore"
 )
 
 const groundedPrefix = Name + "/" + observationsName + "/grounded/"
@@ -16,8 +16,8 @@ const groundedPrefix = Name + "/" + observationsName + "/grounded/"
 var (
 	groundingArgs  = kernel.Record(kernel.Required("aircraft", code), reasonArg)
 	groundingKinds = []kernel.Kind{
-		{Name: GroundKind, Args: groundingArgs, Role: Maintenance, Safe: true},
-		{Name: RestoreKind, Args: groundingArgs, Role: Maintenance},
+		{Name: groundKind, Args: groundingArgs, Role: maintenanceRole, Safe: true},
+		{Name: restoreKind, Args: groundingArgs, Role: maintenanceRole},
 	}
 
 	itemArg     = kernel.Required("item", kernel.Name)
@@ -58,7 +58,7 @@ func (m observations) ground(b *kernel.Brief) {
 	switch aircraft := a.Args.Get("aircraft").Text(); {
 	case !m.aircraft[aircraft].Exists():
 		b.Refuse(unknownAircraft.With(aircraft))
-	case a.Kind == GroundKind:
+	case a.Kind == groundKind:
 		b.Put(groundedKey(aircraft), kernel.Map("at", a.Time, "by", a.Principal.Name, "seq", a.Seq))
 	case b.State.Get(groundedKey(aircraft)).Exists():
 		b.Delete(groundedKey(aircraft))

@@ -53,7 +53,8 @@ var Base = &kernel.Module{
 			kernel.Optional("aircraft", codeMap(aircraftShape).That(kernel.Grants)),
 			kernel.Optional("airports", codeMap(airportShape).That(kernel.Grants)),
 		),
-		Kinds: []kernel.Kind{{Name: ReleaseKind, Args: releaseShape, Finds: "weather", Headline: Headline}},
+		Defaults: baseDefaults,
+		Kinds:    []kernel.Kind{{Name: ReleaseKind, Args: releaseShape, Finds: "weather", Headline: Headline}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		o := readOperator(p)
@@ -68,6 +69,12 @@ var Base = &kernel.Module{
 		return base{o}, checkRunwayData(p.Section)
 	},
 }
+
+const baseDefaults = `
+base:
+  weights_in: lb
+  valid_for: 1h
+`
 
 var (
 	unknownAircraft = kernel.Denial("dispatch.unknown_aircraft",
@@ -88,13 +95,15 @@ type operator struct {
 	types, aircraft, airports map[string]kernel.Value
 	massUnit                  string
 	validFor                  int64
+	// reportReach is how long a report of the weather counts beside the forecast.
+	reportReach int64
 }
 
 func readOperator(p kernel.Policy) *operator {
 	section := p.Whole.Get(baseName)
 	return &operator{
 		laws.ByKey(section.Get("types")), laws.ByKey(section.Get("aircraft")), laws.ByKey(section.Get("airports")),
-		section.Get("weights_in").Text(), section.Get("valid_for").Int(),
+		section.Get("weights_in").Text(), section.Get("valid_for").Int(), p.Whole.Get(observationsName).Get("report_reach").Int(),
 	}
 }
 
@@ -106,8 +115,8 @@ func (m base) Translate(b *kernel.Brief) {
 	if b.Action.Kind != ReleaseKind {
 		return
 	}
-	r, faults := m.read(b)
-	for _, fault := range faults {
+	r := kernel.Shared(b, m.read)
+	for _, fault := range r.faults {
 		b.Refuse(fault)
 	}
 	if r.departure.time < b.Action.Time-m.validFor {

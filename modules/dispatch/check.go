@@ -5,8 +5,8 @@ import (
 	"github.com/agentvector/agentvector/laws"
 )
 
-// Company is the rule of a margin that is the operator's own, and that the ladder can waive.
-const Company = "company"
+// companyRule is the rule of a margin that is the operator's own, and that the ladder can waive.
+const companyRule = "company"
 
 const figures = "{what}: {required:up} {unit} required{parts:sum}, and {available:down} available"
 
@@ -27,7 +27,7 @@ func companyCode(name, title, advice string) *kernel.Code {
 	return checkCode(name, title, advice+", or ask for a waiver with av dispatch waive")
 }
 
-var _ = kernel.Phrase(Company, "a company margin")
+var _ = kernel.Phrase(companyRule, "a company margin")
 
 // check is one line of a release's arithmetic.
 type check struct {
@@ -37,7 +37,7 @@ type check struct {
 	required, available int64
 	// parts, if there are any, add up to what is required.
 	parts []kernel.Value
-	// rule is a section, such as "14 CFR 121.639", or Company.
+	// rule is a section, such as "14 CFR 121.639", or companyRule.
 	rule string
 }
 
@@ -49,7 +49,7 @@ func part(name string, amount int64) kernel.Value {
 // claim has the Resource Law judge a check.
 func (r *release) claim(c check) {
 	otherwise := c.code.With(c.what, c.required, c.unit, c.parts, c.available, c.rule)
-	if c.rule == Company && r.waives(c.code.Name) {
+	if c.rule == companyRule && r.waives(c.code.Name) {
 		otherwise = waived.With(c.code.Name, c.what, c.required, c.unit, c.parts, c.available)
 	}
 	kernel.File(r.Brief, laws.Margin{Needs: c.required, Has: c.available, Else: otherwise})

@@ -47,7 +47,7 @@ func (m observations) checkNotams(r *release) {
 			}
 		}
 		if nearest <= closureHorizon {
-			r.claim(check{code: nearClosure, what: s.runwayLabel(), unit: "h", required: m.section.Get("closure_margin").Int(), available: nearest, rule: Company})
+			r.claim(check{code: nearClosure, what: s.runwayLabel(), unit: "h", required: m.section.Get("closure_margin").Int(), available: nearest, rule: companyRule})
 		}
 	}
 }

@@ -170,7 +170,7 @@ func (l *logbook) nightsRunning(s stint) (n int64) {
 // companyMargin needs the ladder for any extension, which is how the carrier and the captain concur in it.
 func (l *logbook) companyMargin(s stint, buffer int64) check {
 	segments := l.duties[l.dutyOf(s)].segments
-	c := check{code: extensionAsked, what: l.pilot, unit: "h", required: s.overrun(segments), rule: Company}
+	c := check{code: extensionAsked, what: l.pilot, unit: "h", required: s.overrun(segments), rule: companyRule}
 	if c.required <= 0 || !s.terms.Get("extension").Exists() {
 		c.code, c.required, c.available = dutyBuffer, s.in-s.report+buffer, s.tableB(segments)
 		c.parts = []kernel.Value{part("duty", s.in-s.report), part("buffer", buffer)}

@@ -39,7 +39,8 @@ var CrewDuty = &kernel.Module{
 			kernel.Required("max_entries", kernel.Count.Sized(1, 5000).That(kernel.Bounds)),
 			kernel.Optional("pilots", kernel.MapOf(pilotShape).That(kernel.Grants)),
 		),
-		Kinds: []kernel.Kind{{Name: HistoryKind, Args: historyShape, Role: CrewScheduler, Headline: historyHeadline}},
+		Defaults: crewDefaults,
+		Kinds:    []kernel.Kind{{Name: HistoryKind, Args: historyShape, Role: CrewScheduler, Headline: historyHeadline}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		m := crewDuty{
@@ -56,6 +57,13 @@ var CrewDuty = &kernel.Module{
 		return m, nil
 	},
 }
+
+const crewDefaults = `
+crewduty:
+  buffer: 30m
+  post_flight: 15m
+  max_entries: 5000 # over 12 flights a day
+`
 
 var (
 	crewNotCovered = kernel.Denial("dispatch.crew_not_covered",

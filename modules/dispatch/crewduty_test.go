@@ -69,7 +69,7 @@ func (o *crewOffice) do(kind string, args kernel.Value) (denials []string) {
 		return nil
 	}
 	for _, v := range rejection.Verdicts {
-		if rule := v.Params.Get("rule").Text(); v.Decision == kernel.Deny && rule != "" && rule != Company {
+		if rule := v.Params.Get("rule").Text(); v.Decision == kernel.Deny && rule != "" && rule != companyRule {
 			denials = append(denials, rule[len("14 CFR "):])
 		} else if v.Decision == kernel.Deny {
 			denials = append(denials, v.Code)

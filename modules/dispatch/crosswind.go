@@ -35,8 +35,8 @@ func (f *airfield) claimWinds(skies []sky) {
 	}
 	claim(crosswindLimit, f.wind.cross, f.performance.Get(f.surface).Get("crosswind"), manualRule)
 	claim(tailwindLimit, f.wind.tail, mostTail, manualRule)
-	claim(companyCrosswind, f.wind.cross, f.company.Get("crosswind"), Company)
-	claim(companyTailwind, f.wind.tail, f.company.Get("tailwind"), Company)
+	claim(companyCrosswind, f.wind.cross, f.company.Get("crosswind"), companyRule)
+	claim(companyTailwind, f.wind.tail, f.company.Get("tailwind"), companyRule)
 }
 
 func resolveWinds(skies []sky, heading int64) (worst windParts) {

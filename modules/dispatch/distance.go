@@ -38,7 +38,7 @@ func (f *airfield) checks(weight int64) []check {
 	if spare := f.company.Get("spare"); spare.Exists() {
 		checks = append(checks, check{
 			code: spareRunway, what: f.label, unit: "ft", required: distance.required + spare.Int(), available: distance.available,
-			parts: []kernel.Value{part("distance", distance.required), part("spare", spare.Int())}, rule: Company,
+			parts: []kernel.Value{part("distance", distance.required), part("spare", spare.Int())}, rule: companyRule,
 		})
 	}
 	if f.obstacles == nil {

@@ -35,11 +35,20 @@ var Fuel = &kernel.Module{
 			kernel.Optional("extra", mass.That(kernel.Restricts)),
 			kernel.Optional("extra_time", hours.Sized(0, kernel.Day).That(kernel.Restricts)),
 		),
+		Defaults: fuelDefaults,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return fuelModule{readOperator(p), p.Section, p.Whole.Get("observations").Get("report_reach").Int()}, nil
+		return fuelModule{readOperator(p), p.Section}, nil
 	},
 }
+
+const fuelDefaults = `
+fuel:
+  least_burn: 75%
+  alternate_adds: {ceiling: 400 ft, visibility: 1 SM} # operations specification C055, for one facility
+  marginal: {ceiling: 100 ft, visibility: 1/2 SM}
+  ceiling_controls: true
+`
 
 var (
 	notAnAirplane = kernel.Denial("dispatch.not_an_airplane",
@@ -55,8 +64,7 @@ var (
 
 type fuelModule struct {
 	*operator
-	section     kernel.Value
-	reportReach int64
+	section kernel.Value
 }
 
 // fuelPlan is a release as the module Fuel judges it.
@@ -142,7 +150,7 @@ func (p fuelPlan) addUp(needsAlternate bool, farthest int64) {
 
 	extra := p.section.Get("extra").Int() + burn(p.cruise, p.section.Get("extra_time").Int(), 100)
 	if byChoice+extra > 0 {
-		p.claimSum(extraFuel, Company, []fuelTerm{{"regulation", regulation}, {"alternate", byChoice}, {"extra", extra}})
+		p.claimSum(extraFuel, companyRule, []fuelTerm{{"regulation", regulation}, {"alternate", byChoice}, {"extra", extra}})
 	}
 }
 

@@ -22,7 +22,7 @@ func (r *release) claimGreatestWeight(l *loading, fields []*airfield) {
 			checks = append(checks, f.checks(l.weight(l.points[i])+weight-actual)...)
 		}
 		for _, c := range checks {
-			if c.required > c.available && (company || c.rule != Company) {
+			if c.required > c.available && (company || c.rule != companyRule) {
 				return c
 			}
 		}
@@ -45,7 +45,7 @@ func (r *release) claimGreatestWeight(l *loading, fields []*airfield) {
 		return
 	}
 	if c := greatest(true); c.available < lawful.available {
-		c.code, c.what, c.rule = spareRunway, "greatest weight, "+c.what, Company
+		c.code, c.what, c.rule = spareRunway, "greatest weight, "+c.what, companyRule
 		r.claim(c)
 	}
 }

@@ -15,8 +15,8 @@ const (
 	DeclineKind = "dispatch.decline"
 )
 
-// WaiverPrefix begins the key of each waiver.
-const WaiverPrefix = Name + "/" + authorityName + "/waiver/"
+// waiverPrefix begins the key of each waiver.
+const waiverPrefix = Name + "/" + authorityName + "/waiver/"
 
 // Each step has the whole release, so that its Event shows what was waived.
 var (
@@ -58,7 +58,7 @@ var (
 
 // waiverKey has the release's digest, so a material change leaves its waivers behind.
 func waiverKey(release kernel.Value, check string) string {
-	return WaiverPrefix + kernel.Key(release.Get("release").Text(), digestOf(release), check)
+	return waiverPrefix + kernel.Key(release.Get("release").Text(), digestOf(release), check)
 }
 
 // waives reports whether a waiver of a check has gone all the way up for this very release.

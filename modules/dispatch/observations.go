@@ -29,12 +29,23 @@ var Observations = &kernel.Module{
 			kernel.Required("report_reach", kernel.Duration.That(kernel.Restricts)),
 			kernel.Required("closure_margin", hours.Sized(0, closureHorizon).That(kernel.Restricts)),
 		),
-		Kinds: groundingKinds,
+		Defaults: observationsDefaults,
+		Kinds:    groundingKinds,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		return observations{readOperator(p), p.Section}, nil
 	},
 }
+
+const observationsDefaults = `
+observations:
+  report_age: 90m
+  forecast_age: 7h
+  notam_age: 2h
+  status_age: 1d
+  report_reach: 2h
+  closure_margin: 30m
+`
 
 var (
 	unreadWeather = kernel.Denial("dispatch.unread_weather",
@@ -60,7 +71,7 @@ type observations struct {
 // Translate implements kernel.Translator.
 func (m observations) Translate(b *kernel.Brief) {
 	switch b.Action.Kind {
-	case GroundKind, RestoreKind:
+	case groundKind, restoreKind:
 		m.ground(b)
 	case DepartKind:
 		if record := b.State.Get(releaseKey(b.Action.Args.Get("release").Text())); record.Exists() {
@@ -127,7 +138,7 @@ func (m observations) checkWeather(r *release, s stop) {
 // claimVisual is DO8.
 func (m observations) claimVisual(r *release, s stop) {
 	w, known := r.forecast(s.code, s.time, s.time)
-	if now, ok := r.observed(s.code); ok && (s.name == r.departure.name || s.time-now.at <= m.section.Get("report_reach").Int()) {
+	if now, ok := r.observed(s.code); ok && (s.name == r.departure.name || s.time-now.at <= m.reportReach) {
 		if !known {
 			w, known = now, true
 		}

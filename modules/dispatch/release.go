@@ -16,6 +16,7 @@ type release struct {
 	departure, destination stop
 	alternates             []stop
 	massUnit               string
+	faults                 []kernel.Verdict // why the base cannot read it
 }
 
 // stop is where and when a release uses a runway.
@@ -32,32 +33,31 @@ func (o *operator) releaseOf(b *kernel.Brief) *release {
 	if b.Action.Kind != ReleaseKind {
 		return nil
 	}
-	r, faults := o.read(b)
-	if faults != nil {
-		return nil
+	if r := kernel.Shared(b, o.read); r.faults == nil {
+		return r
 	}
-	return r
+	return nil
 }
 
-func (o *operator) read(b *kernel.Brief) (r *release, faults []kernel.Verdict) {
+func (o *operator) read(b *kernel.Brief) *release {
 	args := b.Action.Args
-	r = &release{
+	r := &release{
 		Brief: b, args: args, id: args.Get("release").Text(), part: args.Get("part").Text(), massUnit: o.massUnit,
 		ifr: args.Get("rules").Text() == "ifr", night: args.Get("night").Bool(), aircraft: o.aircraft[args.Get("aircraft").Text()],
 	}
 	if r.model = o.types[r.aircraft.Get("type").Text()]; !r.aircraft.Exists() {
-		faults = append(faults, unknownAircraft.With(args.Get("aircraft")))
+		r.faults = append(r.faults, unknownAircraft.With(args.Get("aircraft")))
 	}
 	stopAt := func(name string, v kernel.Value, after *stop) stop {
 		s := stop{args: v, name: name, code: v.Get("airport").Text(), strip: v.Get("runway").Text(), time: v.Get("time").Int()}
 		s.airport = o.airports[s.code]
 		if s.runway = s.airport.Get("runways").Get(s.strip); !s.airport.Exists() {
-			faults = append(faults, unknownAirport.With(s.code))
+			r.faults = append(r.faults, unknownAirport.With(s.code))
 		} else if !s.runway.Exists() {
-			faults = append(faults, unknownRunway.With(s.code, s.strip))
+			r.faults = append(r.faults, unknownRunway.With(s.code, s.strip))
 		}
 		if after != nil && (s.time <= after.time || s.time > after.time+kernel.Day) {
-			faults = append(faults, badTimes.With(name))
+			r.faults = append(r.faults, badTimes.With(name))
 		}
 		return s
 	}
@@ -66,7 +66,7 @@ func (o *operator) read(b *kernel.Brief) (r *release, faults []kernel.Verdict) {
 	for i, v := range args.Get("alternates").Items() {
 		r.alternates = append(r.alternates, stopAt([...]string{"alternate", "second alternate"}[i], v, &r.destination))
 	}
-	return r, faults
+	return r
 }
 
 func (r *release) stops() []stop {

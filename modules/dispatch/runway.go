@@ -56,17 +56,22 @@ var Runway = &kernel.Module{
 			kernel.Optional("crosswind", speed.That(kernel.Bounds)),
 			kernel.Optional("tailwind", speed.That(kernel.Bounds)),
 		),
+		Defaults: runwayDefaults,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return runwayModule{readOperator(p), p.Section, p.Whole.Get("observations").Get("report_reach").Int()}, nil
+		return runwayModule{readOperator(p), p.Section}, nil
 	},
 }
+
+// A bare section number is of 14 CFR. A value with no source is an operator's default.
+const runwayDefaults = `
+runway:
+  on_demand: false # 135.385(f)
+`
 
 type runwayModule struct {
 	*operator
 	section kernel.Value
-	// reportReach is how long a report counts beside the forecast.
-	reportReach int64
 }
 
 // Translate implements kernel.Translator.

@@ -54,7 +54,7 @@ func Work(s kernel.State, a kernel.Action) Worksheet {
 			margin.Needs, margin.Has, p.Get("parts"), Fails,
 		}
 		if line.Code == waived.Name {
-			line.Code, line.Rule, line.Result = p.Get("check").Text(), Company, Waived
+			line.Code, line.Rule, line.Result = p.Get("check").Text(), companyRule, Waived
 		} else if margin.Else.Decision == kernel.Allow {
 			line.Result = No
 		}

@@ -14,41 +14,42 @@ const (
 	GotoKind       = "flight.goto"
 	RouteKind      = "flight.route"
 	ManoeuvreKind  = "flight.manoeuvre"
-	HoldKind       = "flight.hold"
-	ReturnKind     = "flight.return"
-	LandKind       = "flight.land"
-	DisarmKind     = "flight.disarm"
+	holdKind       = "flight.hold"
+	returnKind     = "flight.return"
+	landKind       = "flight.land"
+	disarmKind     = "flight.disarm"
 	AssessKind     = "flight.assess"
 	TelemetryKind  = "flight.telemetry"
-	ChecklistKind  = "flight.checklist"
-	ConditionsKind = "flight.conditions"
-	WaiveKind      = "flight.waive"
-	AdmitKind      = "flight.admit"
-	RevokeKind     = "flight.revoke"
-	RestrictKind   = "flight.restrict"
-	LiftKind       = "flight.lift"
-	ReleaseKind    = "flight.release"
+	checklistKind  = "flight.checklist"
+	conditionsKind = "flight.conditions"
+	waiveKind      = "flight.waive"
+	admitKind      = "flight.admit"
+	revokeKind     = "flight.revoke"
+	restrictKind   = "flight.restrict"
+	liftKind       = "flight.lift"
+	releaseKind    = "flight.release"
 )
 
 const baseName = "base"
 
-// MaxRoute is the most positions that one Action may have judged.
-const MaxRoute = 500
+// maxRoute is the most positions that one Action may have judged.
+const maxRoute = 500
 
 // Base keeps every aircraft in its envelope, whatever its mission.
 var Base = &kernel.Module{
 	Part: kernel.Part{
-		Name:    baseName,
-		Section: baseSection,
+		Name:     baseName,
+		Section:  baseSection,
+		Defaults: baseDefaults,
 		Kinds: slices.Concat([]kernel.Kind{
 			{Name: ArmKind, Args: kernel.Record(kernel.Required("pilot", kernel.Name))},
 			{Name: TakeoffKind, Args: kernel.Record(kernel.Required("height", height))},
 			{Name: GotoKind, Args: kernel.Record(kernel.Required("to", position), speedArg)},
 			{Name: RouteKind, Args: kernel.Record(kernel.Required("through", route), speedArg)},
 			{Name: ManoeuvreKind, Args: kernel.Record(nameArg)},
-			safe(HoldKind), safe(ReturnKind), safe(LandKind), safe(DisarmKind),
+			safe(holdKind), safe(returnKind), safe(landKind), safe(disarmKind),
 			safe(AssessKind, kernel.Required("route", route), speedArg, kernel.Optional("takes", kernel.Duration), anyAircraftArg, batteryArg),
-			{Name: ReleaseKind, Args: kernel.Record(aircraftArg), Role: Operator},
+			{Name: releaseKind, Args: kernel.Record(aircraftArg), Role: operatorRole},
 		}, reportKinds, grantKinds),
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
@@ -58,7 +59,7 @@ var Base = &kernel.Module{
 }
 
 var (
-	route          = kernel.ListOf(position).Sized(1, MaxRoute)
+	route          = kernel.ListOf(position).Sized(1, maxRoute)
 	speedArg       = kernel.Optional("speed", speed)
 	anyAircraftArg = kernel.Optional("aircraft", kernel.Name)
 )
@@ -82,15 +83,15 @@ func (m base) Translate(b *kernel.Brief) {
 	kernel.File(b, laws.Risk{Tier: laws.Low, Cause: ordinary, What: kind})
 	// These need no profile, so that a change of policy strands nothing.
 	switch kind {
-	case HoldKind:
+	case holdKind:
 		return
-	case ReturnKind, LandKind:
+	case returnKind, landKind:
 		m.comeDown(b)
 		return
-	case RevokeKind, LiftKind:
+	case revokeKind, liftKind:
 		withdraw(b)
 		return
-	case ReleaseKind:
+	case releaseKind:
 		endMission(b, "")
 		return
 	}
@@ -101,17 +102,17 @@ func (m base) Translate(b *kernel.Brief) {
 	switch kind {
 	case ArmKind, TakeoffKind, GotoKind, RouteKind, ManoeuvreKind:
 		m.command(b)
-	case DisarmKind:
+	case disarmKind:
 		disarm(b)
 	case AssessKind:
 		m.assess(b)
 	case TelemetryKind:
 		m.telemetry(b)
-	case ChecklistKind:
+	case checklistKind:
 		m.checklist(b)
-	case ConditionsKind:
+	case conditionsKind:
 		conditions(b)
-	case WaiveKind, AdmitKind, RestrictKind:
+	case waiveKind, admitKind, restrictKind:
 		m.grant(b)
 	default:
 		m.assign(b)

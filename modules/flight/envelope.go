@@ -51,9 +51,30 @@ var baseSection = kernel.Record(
 	)).Sized(0, 100).That(kernel.Grants)),
 )
 
-// envelope is the base's policy (FB2), which every module needs in order to read a path.
+// A bare section number is of 14 CFR. A value with no source is an operator's default.
+const baseDefaults = `
+base:
+  max_height: 400 ft # 107.51(b)
+  max_speed: 87 kt # 107.51(a)
+  min_visibility: 3 SM # 107.51(c)
+  cloud_below: 500 ft # 107.51(d)(1)
+  cloud_beside: 2000 ft # 107.51(d)(2)
+  currency: 24 # 107.65
+  night_training: 2021-04-07 # 107.29(a)(1)
+  twilight: 30m # 107.29(c)
+  checklist: [weather, airspace, people, hazards, briefing, links, power, load] # 107.49
+  reserve: 20%
+  detour: 20%
+  brisk_speed: 20 m/s
+  min_height: 5 m
+  telemetry_age: 5s
+  conditions_age: 1h
+`
+
+// envelope is what every module needs of the policy: its own section, and the base's (FB2) in order to read a path.
 type envelope struct {
-	section          kernel.Value // without its maps, so that a limit is quick to find
+	own              kernel.Value
+	section          kernel.Value // the base's, without its maps, so that a limit is quick to find
 	aircraft, pilots map[string]kernel.Value
 	manoeuvres       map[string]kernel.Value
 	structures       []kernel.Value // as zones
@@ -65,7 +86,7 @@ type envelope struct {
 }
 
 func readEnvelope(p kernel.Policy) *envelope {
-	e := &envelope{section: p.Whole.Get(baseName), readings: laws.ReadingsOf(p.Whole), zones: map[string]bool{}, fenced: Fenced(p.Whole)}
+	e := &envelope{own: p.Section, section: p.Whole.Get(baseName), readings: laws.ReadingsOf(p.Whole), zones: map[string]bool{}, fenced: Fenced(p.Whole)}
 	take := func(key string) map[string]kernel.Value {
 		index := laws.ByKey(e.section.Get(key))
 		e.section = e.section.With(key, kernel.Value{})
@@ -101,8 +122,29 @@ func Fenced(policy kernel.Value) bool {
 	return false
 }
 
-// limit returns one of the section's integers.
-func (e *envelope) limit(key string) int64 { return e.section.Get(key).Int() }
+// limit returns one of the base's integers, and setting one of the module's own.
+func (e *envelope) limit(key string) int64   { return e.section.Get(key).Int() }
+func (e *envelope) setting(key string) int64 { return e.own.Get(key).Int() }
+
+// needReadings refuses a policy that lacks a reading, or under which one subject's report of it would count for another.
+func needReadings(policy kernel.Value, names ...string) *kernel.Fault {
+	for _, name := range names {
+		if reading := policy.Get("observation").Get("readings").Get(name); !reading.Exists() || reading.Get("shared").Bool() {
+			return kernel.Faultf("needs the reading %s in observation.readings, and it must not be shared", name)
+		}
+	}
+	return nil
+}
+
+// checkAges refuses a setting that asks more of a reading's age than is remembered.
+func (e *envelope) checkAges(policy kernel.Value, keys ...string) *kernel.Fault {
+	for _, key := range keys {
+		if e.setting(key) > policy.Get("observation").Get("keep").Int() {
+			return kernel.Faultf("is longer than observation.keep, after which a reading is forgotten").In(key)
+		}
+	}
+	return nil
+}
 
 // check refuses a policy in which a rule would be silently idle, or could never pass.
 func (e *envelope) check(policy kernel.Value) *kernel.Fault {
@@ -125,22 +167,17 @@ func (e *envelope) check(policy kernel.Value) *kernel.Fault {
 	if fault := checkBounds(observation.Get("gates")); fault != nil {
 		return fault
 	}
-	own := append(namesOf(telemetryArgs), heartbeat, "checklist")
-	for _, name := range append(namesOf(conditionArgs), own...) {
-		if reading := observation.Get("readings").Get(name); !reading.Exists() {
+	for _, name := range namesOf(conditionArgs) {
+		if !observation.Get("readings").Get(name).Exists() {
 			return kernel.Faultf("needs the reading %s in observation.readings", name)
-		} else if reading.Get("shared").Bool() && slices.Contains(own, name) {
-			return kernel.Faultf("needs each aircraft's own %s, so that reading must not be shared", name)
 		}
 	}
-	for _, age := range []string{"telemetry_age", "conditions_age"} {
-		if e.limit(age) > observation.Get("keep").Int() {
-			return kernel.Faultf("is longer than observation.keep, after which a reading is forgotten").In(age)
-		}
+	own := append(namesOf(telemetryArgs), heartbeat, "checklist")
+	if fault := cmp.Or(needReadings(policy, own...), e.checkAges(policy, "telemetry_age", "conditions_age")); fault != nil {
+		return fault
 	}
 	for name, s := range policy.Get(baseName).Get("structures").Entries() {
-		center := geometry.Point{X: s.Get("center").Get("lon").Int(), Y: s.Get("center").Get("lat").Int()}
-		if _, err := geometry.GlobeCircle(center, besideStructure, true); err != nil {
+		if _, err := geometry.GlobeCircle(onGlobe(s.Get("center")), besideStructure, true); err != nil {
 			return kernel.Faultf("%v", err).In("structures", name)
 		}
 	}

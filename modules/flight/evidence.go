@@ -116,7 +116,7 @@ func handOver(b *kernel.Brief, name, verb string, evidence kernel.Value) {
 	switch sealed, holder, due := evidence.Get("digest"), evidence.Get("holder").Text(), evidence.Get("due").Int(); {
 	case verb == "accept" && who.Name != evidence.Get("to").Text():
 		b.Refuse(notRecipient.With(name))
-	case verb != "accept" && who.Name != holder && !who.Has(Records):
+	case verb != "accept" && who.Name != holder && !who.Has(recordsRole):
 		b.Refuse(notHolder.With(holder, name))
 	case verb == "seal" && sealed.Exists():
 		b.Refuse(alreadySealed.With(name))

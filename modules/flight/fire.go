@@ -1,14 +1,16 @@
 package flight
 
 import (
+	"cmp"
+
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
 
 const fireName = "fire"
 
-// Commander is the role of a fire's incident command.
-const Commander = "commander"
+// commanderRole is that of a fire's incident command.
+const commanderRole = "commander"
 
 // Every path is judged against each fire, and each crewed aircraft at it.
 const (
@@ -48,22 +50,46 @@ var Fire = &kernel.Module{
 			kernel.Required("perimeter_age", kernel.Duration.That(kernel.Bounds)),
 			kernel.Required("max_authorisation", kernel.Duration.That(kernel.Bounds)),
 		),
+		Defaults: fireDefaults,
 		Kinds: append([]kernel.Kind{
-			{Name: "fire.locate", Role: Commander, Safe: true, Args: kernel.Record(nameArg, centerArg,
+			{Name: "fire.locate", Role: commanderRole, Safe: true, Args: kernel.Record(nameArg, centerArg,
 				kernel.Required("radius", length.Sized(1000, widestCircle)), kernel.Required("flame", length.Sized(0, 1_000_000)), kernel.Optional("ground", height))},
-			{Name: "fire.out", Role: Commander, Args: kernel.Record(nameArg)},
+			{Name: "fire.out", Role: commanderRole, Args: kernel.Record(nameArg)},
 			safe("fire.wind", nameArg, kernel.Required("from", kernel.Count.Sized(0, 360)), paceArg, atArg),
 			safe("fire.traffic", nameArg,
 				kernel.Required("crewed", kernel.ListOf(kernel.Record(centerArg, paceArg, kernel.Optional("lowest", height))).Sized(0, maxCrewed)), atArg),
-			{Name: "fire.authorise", Role: Commander, Args: kernel.Record(nameArg, aircraftArg, untilArg, ceilingArg)},
-			{Name: "fire.recall", Role: Commander, Safe: true, Args: kernel.Record(nameArg, anyAircraftArg)},
+			{Name: "fire.authorise", Role: commanderRole, Args: kernel.Record(nameArg, aircraftArg, untilArg, ceilingArg)},
+			{Name: "fire.recall", Role: commanderRole, Safe: true, Args: kernel.Record(nameArg, anyAircraftArg)},
 		}, missionKinds(fireName, nameArg)...),
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		m := fire{readEnvelope(p), p.Section}
-		return m, m.checkReadings(p.Whole.Get("observation"))
+		m := fire{readEnvelope(p)}
+		return m, cmp.Or(needReadings(p.Whole, fireTraffic, fireWind, fireWindFrom), m.checkAges(p.Whole, "traffic_age", "wind_age"), m.checkLookahead())
 	},
 }
+
+const fireDefaults = `
+fire:
+  heat_factor: 4 # NWCG's safe separation distance, which is for a firefighter
+  min_standoff: 50 m
+  vicinity: 2 km
+  smoke_time: 5m
+  smoke_spread: 50%
+  calm: 1.5 m/s
+  calm_smoke: 200 m
+  separation: 500 m
+  below: 500 ft
+  lookahead: 30s
+  traffic_age: 30s
+  wind_age: 10m
+  perimeter_age: 1h
+  max_authorisation: 12h
+observation:
+  readings:
+    fire_traffic: {sources: [commander, lookout], indirect: true}
+    fire_wind: {sources: [commander, lookout], indirect: true}
+    fire_wind_from: {sources: [commander, lookout], indirect: true}
+`
 
 var (
 	withinADay = kernel.Duration.Sized(1, kernel.Day)
@@ -84,25 +110,9 @@ var (
 		"{aircraft} has no authorisation for the fire {name} that lasts long enough; ask the incident commander, or fly straight out of its vicinity")
 )
 
-type fire struct {
-	*envelope
-	own kernel.Value // the module's section
-}
+type fire struct{ *envelope }
 
-func (m fire) setting(key string) int64 { return m.own.Get(key).Int() }
-
-// checkReadings refuses a policy under which one fire's report would count for another, or none could be fresh.
-func (m fire) checkReadings(observation kernel.Value) *kernel.Fault {
-	for _, name := range [...]string{fireTraffic, fireWind, fireWindFrom} {
-		if reading := observation.Get("readings").Get(name); !reading.Exists() || reading.Get("shared").Bool() {
-			return kernel.Faultf("needs the reading %s in observation.readings, and it must not be shared", name)
-		}
-	}
-	for _, age := range [...]string{"traffic_age", "wind_age"} {
-		if m.setting(age) > observation.Get("keep").Int() {
-			return kernel.Faultf("is longer than observation.keep, after which a reading is forgotten").In(age)
-		}
-	}
+func (m fire) checkLookahead() *kernel.Fault {
 	if m.setting("traffic_age") > m.setting("lookahead") {
 		return kernel.Faultf("is longer than lookahead, so a crewed aircraft could be outside the room left for it").In("traffic_age")
 	}
@@ -117,10 +127,6 @@ func (m fire) Translate(b *kernel.Brief) {
 	case "fire.out", "fire.wind", "fire.traffic", "fire.authorise", "fire.recall", "fire.begin":
 		m.manage(b)
 	default:
-		// Most days there is no fire, and then no path need be worked out.
-		if !b.State.AtLeast(firePrefix, 1) {
-			return
-		}
 		if p := m.pathOf(b); p != nil {
 			m.keepClear(b, p)
 		} else if track := m.trackOf(b); track != nil {

@@ -14,8 +14,8 @@ import (
 // Name is the Domain Law's, and the first part of every key that its modules write.
 const Name = "flight"
 
-// Operator is the role of whoever gives aircraft their missions.
-const Operator = "operator"
+// operatorRole is that of whoever gives aircraft their missions.
+const operatorRole = "operator"
 
 var (
 	length   = kernel.Shape{Type: kernel.IntType, Form: kernel.LengthForm, Max: 1_000_000_000}

@@ -30,13 +30,13 @@ var (
 	limitArg = kernel.Optional("limit", length)
 
 	grantKinds = []kernel.Kind{
-		kernel.Stewards(WaiveKind, nameArg,
+		kernel.Stewards(waiveKind, nameArg,
 			kernel.Required("rule", kernel.OneOf("height", "speed", "visibility", "cloud_below", "cloud_beside", "sight", "night", people)),
 			untilArg, anyAircraftArg, limitArg, speedArg, kernel.Optional("zone", kernel.Name), kernel.Optional("area", laws.AreaShape)),
-		kernel.Stewards(AdmitKind, nameArg, kernel.Required("zone", kernel.Name), kernel.Required("by", kernel.Name), untilArg, anyAircraftArg, limitArg),
-		kernel.Stewards(RestrictKind, nameArg, areaArg, untilArg, kernel.Optional("from", kernel.Time), floorArg, ceilingArg),
-		kernel.Stewards(RevokeKind, nameArg),
-		kernel.Stewards(LiftKind, nameArg),
+		kernel.Stewards(admitKind, nameArg, kernel.Required("zone", kernel.Name), kernel.Required("by", kernel.Name), untilArg, anyAircraftArg, limitArg),
+		kernel.Stewards(restrictKind, nameArg, areaArg, untilArg, kernel.Optional("from", kernel.Time), floorArg, ceilingArg),
+		kernel.Stewards(revokeKind, nameArg),
+		kernel.Stewards(liftKind, nameArg),
 	}
 )
 
@@ -59,9 +59,9 @@ func (m base) grant(b *kernel.Brief) {
 	args, until := a.Args, a.Args.Get("until")
 	prefix, record := GrantPrefix, args.With("name", kernel.Value{}).With("until", kernel.Value{})
 	switch a.Kind {
-	case AdmitKind:
+	case admitKind:
 		record = record.With("rule", entry)
-	case RestrictKind:
+	case restrictKind:
 		prefix, record = RestrictionPrefix, kernel.Map("zone", zoneOf("out", args).With("from", args.Get("from")).With("until", until))
 	}
 	key := prefix + kernel.Key(args.Get("name").Text())
@@ -94,7 +94,7 @@ func misfit(args kernel.Value) string {
 
 // opens reports whether a grant of the Action's kind could open the zone.
 func (m base) opens(b *kernel.Brief, zone string) bool {
-	if b.Action.Kind == WaiveKind {
+	if b.Action.Kind == waiveKind {
 		return m.zones[kernel.Key(people, zone)]
 	}
 	return m.zones[kernel.Key(airspace, zone)] || m.zones[kernel.Key(restricted, zone)] || b.State.Get(RestrictionPrefix+kernel.Key(zone)).Exists()
@@ -103,7 +103,7 @@ func (m base) opens(b *kernel.Brief, zone string) bool {
 func withdraw(b *kernel.Brief) {
 	name := b.Action.Args.Get("name").Text()
 	key := GrantPrefix + kernel.Key(name)
-	if b.Action.Kind == LiftKind {
+	if b.Action.Kind == liftKind {
 		key = RestrictionPrefix + kernel.Key(name)
 	}
 	if !b.State.Get(key).Exists() {

@@ -42,14 +42,15 @@ var (
 )
 
 // imagingPart declares what Survey and Thermal share (FS1), with a module's own keys, keys of a job, and terms.
-func imagingPart(name string, keys, job, terms []kernel.Field) kernel.Part {
+func imagingPart(name, defaults string, keys, job, terms []kernel.Field) kernel.Part {
 	job = append([]kernel.Field{kernel.Required("front", overlap), kernel.Required("side", overlap)}, job...)
 	terms = append([]kernel.Field{
 		kernel.Required("camera", kernel.Name), kernel.Required("job", kernel.Name),
 		kernel.Required("height", length.Sized(1000, 10_000_000)), headingArg, kernel.Optional("ground", height),
 	}, terms...)
 	return kernel.Part{
-		Name: name,
+		Name:     name,
+		Defaults: defaults,
 		Section: kernel.Record(append([]kernel.Field{
 			kernel.Required("tolerance", percent.Sized(0, 25).That(kernel.Bounds)),
 			kernel.Required("max_blur", kernel.Number.Sized(1, 10_000_000).That(kernel.Bounds)),
@@ -68,8 +69,7 @@ func imagingPart(name string, keys, job, terms []kernel.Field) kernel.Part {
 // imaging flies a camera over an area in parallel lines. A module adds what its own sort of image needs.
 type imaging struct {
 	*envelope
-	name  string
-	rules kernel.Value // the module's section
+	name string
 	// admit judges the terms of a mission that begins, whose images would have some ground sample distance.
 	admit func(b *kernel.Brief, terms kernel.Value, gsd int64)
 	// require files what must hold whenever images are taken.
@@ -77,24 +77,17 @@ type imaging struct {
 }
 
 func readImaging(p kernel.Policy, name string, readings ...string) (*imaging, *kernel.Fault) {
-	m := &imaging{envelope: readEnvelope(p), name: name, rules: p.Whole.Get(name)}
-	for _, name := range append(readings, captureReading) {
-		if reading := p.Whole.Get("observation").Get("readings").Get(name); !reading.Exists() || reading.Get("shared").Bool() {
-			return m, kernel.Faultf("needs the reading %s in observation.readings, and not shared", name)
-		}
-	}
-	for name, camera := range m.rules.Get("cameras").Entries() {
+	m := &imaging{envelope: readEnvelope(p), name: name}
+	for name, camera := range m.own.Get("cameras").Entries() {
 		if w, h := camera.Get("image_width").Int(), camera.Get("image_height").Int(); w > 2*h || h > 2*w {
 			return m, kernel.Faultf("has an image more than twice as long one way as the other; check image_width and image_height").In("cameras", name)
 		}
 	}
-	return m, nil
+	return m, needReadings(p.Whole, append(readings, captureReading)...)
 }
 
-func (m *imaging) rule(key string) int64 { return m.rules.Get(key).Int() }
-
 func (m *imaging) job(terms kernel.Value) kernel.Value {
-	return m.rules.Get("jobs").Get(terms.Get("job").Text())
+	return m.own.Get("jobs").Get(terms.Get("job").Text())
 }
 
 func (m *imaging) prefix(aircraft string) string { return kernel.Key(Name, m.name, aircraft) + "/" }
@@ -105,7 +98,7 @@ func (m *imaging) siteOf(state kernel.View, aircraft string) *site {
 	if !mission.Exists() {
 		return nil
 	}
-	return layOut(prefix, mission, state.Get(prefix+"plan"), m.rule("tolerance"))
+	return layOut(prefix, mission, state.Get(prefix+"plan"), m.setting("tolerance"))
 }
 
 // Translate implements kernel.Translator.
@@ -123,7 +116,7 @@ func (m *imaging) Translate(b *kernel.Brief) {
 		m.capture(b, aircraft)
 	case m.name + ".finish":
 		if s := m.siteOf(b.State, aircraft); s != nil {
-			needs, has := m.rule("coverage"), s.coverage(b.State)
+			needs, has := m.setting("coverage"), s.coverage(b.State)
 			kernel.File(b, laws.Margin{Needs: needs, Has: has, Else: poorCoverage.With(has, needs)})
 		}
 	case GotoKind, RouteKind:
@@ -143,7 +136,7 @@ func atMost(b *kernel.Brief, code *kernel.Code, quantity, limit int64) {
 // begin is FS5. The plan copies the camera and overlaps, so that no change of policy moves the cells under the captures.
 func (m *imaging) begin(b *kernel.Brief, aircraft string) {
 	terms := b.Action.Args
-	camera, job := m.rules.Get("cameras").Get(terms.Get("camera").Text()), m.job(terms)
+	camera, job := m.own.Get("cameras").Get(terms.Get("camera").Text()), m.job(terms)
 	switch {
 	case !laws.SoundArea(terms.Get("area")): // the base says so
 	case !camera.Exists():
@@ -171,7 +164,7 @@ type line struct {
 // fly is FS6. Only lines are held to the mission, so that an aircraft can always reach the site and leave it.
 func (m *imaging) fly(b *kernel.Brief, s *site, p *path) {
 	var lines []line
-	box, skew, shortest := s.outline.Box(), geometry.Heading(m.rule("max_skew")), m.rule("min_line")
+	box, skew, shortest := s.outline.Box(), geometry.Heading(m.setting("max_skew")), m.setting("min_line")
 	sidesteps := make([]int64, len(p.points)-1) // of each leg that is over the site, and neither a line nor at an end of the path
 	for i := range sidesteps {
 		from, to := p.points[i], p.points[i+1]
@@ -208,7 +201,7 @@ func (m *imaging) fly(b *kernel.Brief, s *site, p *path) {
 	}
 	atMost(b, linesApart, widestGap(lines), widest)
 	atMost(b, outrunsCamera, p.speed, s.triggerSpeed(d))
-	atMost(b, blurred, p.speed, s.sharpSpeed(d, m.rule("max_blur")))
+	atMost(b, blurred, p.speed, s.sharpSpeed(d, m.setting("max_blur")))
 	m.require(b, p.aircraft, s.mission.Get("terms"))
 }
 
@@ -239,12 +232,12 @@ func (m *imaging) capture(b *kernel.Brief, aircraft string) {
 	args := b.Action.Args
 	at, heading := args.Get("position"), args.Get("heading").Int()
 	kernel.File(b, laws.Report{Reading: captureReading, Subject: aircraft})
-	if skew := (heading - s.heading + 360) % 180; min(skew, 180-skew) > m.rule("max_skew") {
+	if skew := (heading - s.heading + 360) % 180; min(skew, 180-skew) > m.setting("max_skew") {
 		b.Refuse(offHeading.With(heading, s.heading))
 	}
 	band := kernel.Map("keep", "in", "floor", s.low, "ceiling", s.high)
 	kernel.File(b, laws.Bound{Zones: []kernel.Value{band}, Path: []kernel.Value{at}, Else: offHeight.With(s.low, s.high)})
-	atMost(b, blurred, args.Get("speed").Int(), s.sharpSpeed(s.clearance(at), m.rule("max_blur")))
+	atMost(b, blurred, args.Get("speed").Int(), s.sharpSpeed(s.clearance(at), m.setting("max_blur")))
 	m.require(b, aircraft, s.mission.Get("terms"))
 	s.cover(b, at)
 }

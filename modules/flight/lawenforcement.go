@@ -13,9 +13,9 @@ const policeName = "lawenforcement"
 
 // The roles of law enforcement.
 const (
-	Officer    = "officer"    // declares an emergency
-	Supervisor = "supervisor" // reviews it
-	Records    = "records"    // answers for warrants and evidence
+	officerRole    = "officer"    // declares an emergency
+	supervisorRole = "supervisor" // reviews it
+	recordsRole    = "records"    // answers for warrants and evidence
 )
 
 // maxBases bounds warrants and emergencies, since no emergency expires.
@@ -38,26 +38,35 @@ var LawEnforcement = &kernel.Module{
 			kernel.Required("max_hold", kernel.Duration.That(kernel.Bounds)),
 			kernel.Optional("emergency_sensors", kernel.ListOf(kernel.Name).Sized(0, 16).That(kernel.Grants)),
 		),
+		Defaults: policeDefaults,
 		Kinds: append([]kernel.Kind{
-			{Name: "lawenforcement.warrant", Role: Records, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg, documentArg, kernel.Optional("from", kernel.Time))},
-			{Name: "lawenforcement.emergency", Role: Officer, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg,
+			{Name: "lawenforcement.warrant", Role: recordsRole, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg, documentArg, kernel.Optional("from", kernel.Time))},
+			{Name: "lawenforcement.emergency", Role: officerRole, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg,
 				kernel.Required("grounds", kernel.OneOf("life", "pursuit", "evidence", "disaster")), kernel.Required("statement", kernel.Content))},
-			{Name: "lawenforcement.end", Role: Supervisor, Safe: true, Args: kernel.Record(nameArg)},
-			{Name: "lawenforcement.review", Role: Supervisor, Safe: true, Args: kernel.Record(nameArg,
+			{Name: "lawenforcement.end", Role: supervisorRole, Safe: true, Args: kernel.Record(nameArg)},
+			{Name: "lawenforcement.review", Role: supervisorRole, Safe: true, Args: kernel.Record(nameArg,
 				kernel.Required("finding", kernel.OneOf("justified", "unjustified")), kernel.Optional("statement", kernel.Content))},
 			{Name: "lawenforcement.capture", Args: kernel.Record(nameArg, sensorsArg, kernel.Required("takes", withinADay))},
 			safe("lawenforcement.stop"),
 			safe("lawenforcement.seal", nameArg, digestArg),
 			safe("lawenforcement.accept", nameArg, digestArg),
 			{Name: "lawenforcement.transfer", Args: kernel.Record(nameArg, digestArg, kernel.Required("to", kernel.Name))},
-			{Name: "lawenforcement.hold", Role: Records, Safe: true, Args: kernel.Record(nameArg, untilArg, documentArg)},
-			{Name: "lawenforcement.destroy", Role: Records, Args: kernel.Record(nameArg)},
+			{Name: "lawenforcement.hold", Role: recordsRole, Safe: true, Args: kernel.Record(nameArg, untilArg, documentArg)},
+			{Name: "lawenforcement.destroy", Role: recordsRole, Args: kernel.Record(nameArg)},
 		}, missionKinds(policeName, nameArg)...),
 	},
-	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return police{readEnvelope(p), p.Section}, nil
-	},
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return police{readEnvelope(p)}, nil },
 }
+
+const policeDefaults = `
+lawenforcement:
+  max_warrant: 14d
+  max_emergency: 2h
+  emergency_sensors: [camera, thermal]
+  review_within: 48h
+  retention: 30d
+  max_hold: 365d
+`
 
 var (
 	sensorsArg  = kernel.Required("sensors", kernel.ListOf(kernel.Name).Sized(1, 16))
@@ -92,12 +101,7 @@ var (
 	repeated = kernel.Phrase("lawenforcement.repeated", "is declared by someone whose last emergency is not yet reviewed")
 )
 
-type police struct {
-	*envelope
-	own kernel.Value // the module's section
-}
-
-func (m police) setting(key string) int64 { return m.own.Get(key).Int() }
+type police struct{ *envelope }
 
 // Translate implements kernel.Translator.
 func (m police) Translate(b *kernel.Brief) {

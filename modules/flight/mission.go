@@ -24,8 +24,8 @@ var (
 // missionKinds declares TYPE.begin, whose further arguments are the mission's terms, and TYPE.finish (FB16).
 func missionKinds(module string, terms ...kernel.Field) []kernel.Kind {
 	return []kernel.Kind{
-		{Name: module + ".begin", Args: kernel.Record(append([]kernel.Field{aircraftArg, areaArg, floorArg, ceilingArg}, terms...)...), Role: Operator},
-		{Name: module + ".finish", Args: kernel.Record(aircraftArg), Role: Operator},
+		{Name: module + ".begin", Args: kernel.Record(append([]kernel.Field{aircraftArg, areaArg, floorArg, ceilingArg}, terms...)...), Role: operatorRole},
+		{Name: module + ".finish", Args: kernel.Record(aircraftArg), Role: operatorRole},
 	}
 }
 
@@ -39,7 +39,7 @@ func missionOf(state kernel.View, aircraft, module string) kernel.Value {
 
 // endsMission returns the aircraft whose mission, if it has one, the Action would end or replace, or "".
 func endsMission(b *kernel.Brief) string {
-	if kind := b.Action.Kind; kind == ReleaseKind || strings.HasSuffix(kind, ".begin") || strings.HasSuffix(kind, ".finish") {
+	if kind := b.Action.Kind; kind == releaseKind || strings.HasSuffix(kind, ".begin") || strings.HasSuffix(kind, ".finish") {
 		return aircraftOf(b)
 	}
 	return ""

@@ -37,10 +37,12 @@ func (p *path) lasting(b *kernel.Brief, takes int64) *path {
 }
 
 // pathOf returns the path of a command, or nil if the Action is none, or the base refuses it before it has one.
-func (e *envelope) pathOf(b *kernel.Brief) *path {
+func (e *envelope) pathOf(b *kernel.Brief) *path { return kernel.Shared(b, e.plot) }
+
+func (e *envelope) plot(b *kernel.Brief) *path {
 	a := &b.Action
 	step, own := phases.Steps[a.Kind]
-	if !own || a.Kind == DisarmKind || !e.aircraft[a.Actor].Exists() {
+	if !own || a.Kind == disarmKind || !e.aircraft[a.Actor].Exists() {
 		return nil
 	}
 	flight := flightOf(b.State, a.Actor)

@@ -30,7 +30,7 @@ var phases = kernel.Machine{
 		GotoKind:      {From: inAir, To: flying},
 		RouteKind:     {From: inAir, To: flying},
 		ManoeuvreKind: {From: inAir, To: flying},
-		DisarmKind:    {From: onGround, To: disarmed},
+		disarmKind:    {From: onGround, To: disarmed},
 	},
 	Refusal: kernel.Denial("flight.wrong_phase",
 		"{kind} is not for an aircraft that is {phase}; the order is arm, takeoff, goto, land, and disarm once telemetry says that it is down"),
@@ -56,7 +56,7 @@ func (m base) comeDown(b *kernel.Brief) {
 		return
 	}
 	b.Put(flightKey(aircraft), flight.With(phases.Field, returning))
-	if at, home := flight.Get("at"), flight.Get("home"); b.Action.Kind == ReturnKind && at.Exists() && home.Exists() {
+	if at, home := flight.Get("at"), flight.Get("home"); b.Action.Kind == returnKind && at.Exists() && home.Exists() {
 		m.keepToZones(b, m.newPath(b, aircraft, flight, at, home.With("height", at.Get("height"))), true)
 	}
 }

@@ -44,8 +44,8 @@ var (
 
 	reportKinds = []kernel.Kind{
 		safe(TelemetryKind, append([]kernel.Field{aircraftArg, atArg}, telemetryArgs...)...),
-		safe(ChecklistKind, aircraftArg, kernel.Required("done", checklistItems)),
-		safe(ConditionsKind, append([]kernel.Field{atArg, kernel.Optional("clear_sky", kernel.Flag)}, conditionArgs...)...),
+		safe(checklistKind, aircraftArg, kernel.Required("done", checklistItems)),
+		safe(conditionsKind, append([]kernel.Field{atArg, kernel.Optional("clear_sky", kernel.Flag)}, conditionArgs...)...),
 	}
 )
 
@@ -130,21 +130,26 @@ func (m base) checklist(b *kernel.Brief) {
 
 // conditions takes a clear sky only from someone who says so, never from silence about cloud.
 func conditions(b *kernel.Brief) {
-	args, reported := b.Action.Args, false
+	args := b.Action.Args
 	if args.Get("clear_sky").Bool() {
 		for _, cloud := range [...]string{"cloud_base", "cloud_distance"} {
 			args = args.With(cloud, cmp.Or(args.Get(cloud), kernel.Of(clearSky)))
 		}
 	}
-	for _, field := range conditionArgs {
-		if v := args.Get(field.Name); v.Exists() {
-			reported = true
-			kernel.File(b, laws.Report{Reading: field.Name, Value: v, At: args.Get("at")})
-		}
-	}
-	if !reported {
+	if !reportEach(b, "", conditionArgs, args) {
 		b.Refuse(noConditions.With())
 	}
+}
+
+// reportEach files a reading for each of some fields that the arguments have, and reports whether they have any.
+func reportEach(b *kernel.Brief, subject string, fields []kernel.Field, args kernel.Value) (reported bool) {
+	for _, field := range fields {
+		if v := args.Get(field.Name); v.Exists() {
+			reported = true
+			kernel.File(b, laws.Report{Reading: field.Name, Subject: subject, Value: v, At: args.Get("at")})
+		}
+	}
+	return reported
 }
 
 // condition returns the value of a reading that has no subject, or 0. An Expect says whether it is fresh.

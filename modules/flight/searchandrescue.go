@@ -28,12 +28,19 @@ var SearchAndRescue = &kernel.Module{
 			kernel.Required("reserve", percent.That(kernel.Restricts)),
 			kernel.Required("link_margin", kernel.Number.Sized(0, 200*decibel).That(kernel.Restricts)),
 		),
-		Kinds: append(missionKinds(searchName), kernel.Kind{Name: checkinKind, Args: kernel.Record(aircraftArg), Role: Operator, Safe: true}),
+		Defaults: searchDefaults,
+		Kinds:    append(missionKinds(searchName), kernel.Kind{Name: checkinKind, Args: kernel.Record(aircraftArg), Role: operatorRole, Safe: true}),
 	},
-	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return search{readEnvelope(p), p.Section}, nil
-	},
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return search{readEnvelope(p)}, nil },
 }
+
+const searchDefaults = `
+searchandrescue:
+  vertical: 15 m
+  checkin: 10m
+  reserve: 30%
+  link_margin: 10 # dB
+`
 
 var (
 	noHeights = kernel.Denial("searchandrescue.no_heights",
@@ -54,12 +61,7 @@ var (
 		"the link margin is {value:number} dB, and must be {min:number} dB here to hold at the far end; fly a shorter leg, or return")
 )
 
-type search struct {
-	*envelope
-	own kernel.Value // the module's section
-}
-
-func (m search) setting(key string) int64 { return m.own.Get(key).Int() }
+type search struct{ *envelope }
 
 // Translate implements kernel.Translator.
 func (m search) Translate(b *kernel.Brief) {
@@ -76,7 +78,7 @@ func (m search) Translate(b *kernel.Brief) {
 	case kind == checkinKind:
 		m.watch(b, aircraft, missedCheckin)
 		checkIn(b, aircraft)
-	case kind == searchName+".finish", kind == ReleaseKind:
+	case kind == searchName+".finish", kind == releaseKind:
 		m.watch(b, aircraft, missedCheckin)
 		b.Delete(checkinKey(aircraft))
 	case kind == TelemetryKind:

@@ -17,7 +17,7 @@ var poorFix = kernel.Denial("flight.poor_fix",
 
 // Survey holds a mapping flight to its resolution, overlap, tier of fix and coverage.
 var Survey = &kernel.Module{
-	Part: imagingPart(surveyName,
+	Part: imagingPart(surveyName, surveyDefaults,
 		[]kernel.Field{kernel.Required("min_fix", kernel.OneOf(fixTiers...).That(kernel.Restricts))},
 		nil,
 		[]kernel.Field{kernel.Required("gsd", gsdShape), kernel.Required("fix", kernel.OneOf(fixTiers...))},
@@ -29,6 +29,20 @@ var Survey = &kernel.Module{
 	},
 }
 
+const surveyDefaults = `
+survey:
+  min_fix: 3d
+  tolerance: 10%
+  max_blur: 1 # pixel
+  max_skew: 10 # degrees
+  min_line: 10 m
+  coverage: 95%
+  jobs: # Pix4D's recommended minimums
+    general: {front: 75%, side: 60%}
+    farmland: {front: 80%, side: 80%}
+    forest: {front: 85%, side: 85%}
+`
+
 type survey struct{ *imaging }
 
 func (survey) resolves(b *kernel.Brief, terms kernel.Value, gsd int64) {
@@ -37,7 +51,7 @@ func (survey) resolves(b *kernel.Brief, terms kernel.Value, gsd int64) {
 
 // requireFix is FS9.
 func (m survey) requireFix(b *kernel.Brief, aircraft string, terms kernel.Value) {
-	tiers := fixTiers[max(slices.Index(fixTiers, terms.Get("fix").Text()), slices.Index(fixTiers, m.rules.Get("min_fix").Text())):]
+	tiers := fixTiers[max(slices.Index(fixTiers, terms.Get("fix").Text()), slices.Index(fixTiers, m.own.Get("min_fix").Text())):]
 	kernel.File(b, laws.Expect{
 		Gate: surveyName, Subject: aircraft, Reading: "fix", MaxAge: m.limit("telemetry_age"), Is: kernel.Of(tiers), Else: poorFix.With(tiers[0]),
 	})

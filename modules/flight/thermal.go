@@ -43,8 +43,27 @@ var (
 // Thermal holds an infrared inspection to the heights, resolution, pattern and weather of its job.
 var Thermal = &kernel.Module{Part: thermalPart(), Compile: compileThermal}
 
+const thermalDefaults = `
+thermal:
+  conditions_age: 30m
+  tolerance: 10%
+  max_blur: 1 # pixel
+  max_skew: 10 # degrees
+  min_line: 10 m
+  coverage: 95%
+  jobs:
+    building: {front: 90%, side: 90%, gsd: 50, min_height: 10 m, max_height: 60 m, max_wind: 5 m/s, min_dry: 24h, min_contrast: 10, max_irradiance: 50}
+    roof: {front: 90%, side: 90%, gsd: 80, min_height: 15 m, max_height: 80 m, max_wind: 6 m/s, min_dry: 24h, min_contrast: 3, max_irradiance: 50}
+    solar: {front: 80%, side: 50%, gsd: 30, min_height: 10 m, max_height: 50 m, max_wind: 7 m/s, min_dry: 1h, min_irradiance: 600}
+observation:
+  readings:
+    contrast: {sources: [pilot], indirect: true}
+    dry_for: {sources: [pilot], indirect: true}
+    irradiance: {sources: [pilot], indirect: true}
+`
+
 func thermalPart() kernel.Part {
-	part := imagingPart(thermalName,
+	part := imagingPart(thermalName, thermalDefaults,
 		[]kernel.Field{kernel.Required("conditions_age", kernel.Duration.That(kernel.Bounds))},
 		[]kernel.Field{
 			kernel.Required("gsd", gsdShape.That(kernel.Bounds)),
@@ -66,15 +85,12 @@ func compileThermal(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 	shared, fault := readImaging(p, thermalName, namesOf(thermalArgs)...)
 	m := thermal{shared}
 	m.admit, m.require = m.suitsJob, m.requireWindow
-	return m, cmp.Or(fault, m.checkRules(p.Whole))
+	return m, cmp.Or(fault, m.checkAges(p.Whole, "conditions_age"), m.checkJobs())
 }
 
-// checkRules refuses a policy in which a job could never be flown.
-func (m thermal) checkRules(policy kernel.Value) *kernel.Fault {
-	if m.rule("conditions_age") > policy.Get("observation").Get("keep").Int() {
-		return kernel.Faultf("is longer than observation.keep, after which a reading is forgotten").In("conditions_age")
-	}
-	for name, job := range m.rules.Get("jobs").Entries() {
+// checkJobs refuses a policy in which a job could never be flown.
+func (m thermal) checkJobs() *kernel.Fault {
+	for name, job := range m.own.Get("jobs").Entries() {
 		for _, what := range [...]string{"height", "irradiance"} {
 			if most := job.Get("max_" + what); most.Exists() && job.Get("min_"+what).Int() > most.Int() {
 				return kernel.Faultf("must not be above max_%s", what).In("jobs", name, "min_"+what)
@@ -88,16 +104,7 @@ func (m thermal) checkRules(policy kernel.Value) *kernel.Fault {
 func (m thermal) Translate(b *kernel.Brief) {
 	if b.Action.Kind != thermalConditionsKind {
 		m.imaging.Translate(b)
-		return
-	}
-	args, reported := b.Action.Args, false
-	for _, field := range thermalArgs {
-		if v := args.Get(field.Name); v.Exists() {
-			reported = true
-			kernel.File(b, laws.Report{Reading: field.Name, Subject: aircraftOf(b), Value: v, At: args.Get("at")})
-		}
-	}
-	if !reported {
+	} else if !reportEach(b, aircraftOf(b), thermalArgs, b.Action.Args) {
 		b.Refuse(noThermalConditions.With())
 	}
 }
@@ -122,7 +129,7 @@ func (m thermal) requireWindow(b *kernel.Brief, aircraft string, terms kernel.Va
 	expect := func(reading, subject string, least, most kernel.Value, code *kernel.Code) {
 		if limit := cmp.Or(least, most); limit.Exists() {
 			kernel.File(b, laws.Expect{
-				Gate: thermalName, Subject: subject, Reading: reading, MaxAge: m.rule("conditions_age"), Min: least, Max: most,
+				Gate: thermalName, Subject: subject, Reading: reading, MaxAge: m.setting("conditions_age"), Min: least, Max: most,
 				Else: code.With(m.readings.Last(b.State, reading, subject).Get("value").Int(), limit),
 			})
 		}

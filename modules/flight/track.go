@@ -11,7 +11,7 @@ import (
 // will take it, or nil (FF9). Nothing may stop either, so a Claim about a track only warns.
 func (e *envelope) trackOf(b *kernel.Brief) *path {
 	a := &b.Action
-	if a.Kind != TelemetryKind && a.Kind != ReturnKind {
+	if a.Kind != TelemetryKind && a.Kind != returnKind {
 		return nil
 	}
 	aircraft := cmp.Or(a.Args.Get("aircraft").Text(), a.Actor)
@@ -19,7 +19,7 @@ func (e *envelope) trackOf(b *kernel.Brief) *path {
 	at, home, here := flight.Get("at"), flight.Get("home"), a.Args.Get("position")
 	switch {
 	case !slices.Contains(inAir, phaseOf(flight)):
-	case a.Kind == ReturnKind && at.Exists() && home.Exists():
+	case a.Kind == returnKind && at.Exists() && home.Exists():
 		return &path{aircraft: aircraft, points: []kernel.Value{at, home.With("height", at.Get("height"))}}
 	case here.Exists() && a.Args.Get("airborne") != kernel.Of(false) && !e.late(b, heartbeat, aircraft):
 		return &path{aircraft: aircraft, points: []kernel.Value{here}}

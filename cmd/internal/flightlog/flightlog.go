@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/internal/intake/tlog"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
@@ -55,7 +56,7 @@ func Import(ctx context.Context, data []byte, o Options) (_ *Report, err error) 
 		}
 	}()
 	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(data))
-	r := &recorder{ctx: ctx, ledger: l, policy: policy, labels: kernel.Map(domainlaws.ImportedLabel, digest)}
+	r := &recorder{ctx: ctx, ledger: l, policy: policy, labels: kernel.Map(audits.ImportedLabel, digest)}
 	bySender := map[tlog.Sender]*vehicle{}
 	for _, v := range vehicles {
 		v.recorder, bySender[v.sender] = r, v

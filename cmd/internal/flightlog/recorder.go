@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/modules/flight"
@@ -20,7 +20,7 @@ type recorder struct {
 	ledger         *ledger.Ledger
 	policy, labels kernel.Value
 	waiting        []ledger.Request
-	breaches       domainlaws.Breaches
+	breaches       audits.Breaches
 	err            error
 }
 

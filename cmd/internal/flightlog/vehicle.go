@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/internal/intake/tlog"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
@@ -145,7 +145,7 @@ func (v *vehicle) arm() {
 	closed := false
 	for _, verdict := range v.try(a) {
 		gate, reading := verdict.Params.Get("gate").Text(), verdict.Params.Get("reading").Text()
-		if _, is := domainlaws.BreachOf(&a, verdict); is {
+		if _, is := audits.BreachOf(&a, verdict); is {
 			closed = true
 		} else if (gate == "arm" || gate == "fly") && !slices.Contains(v.unshown, reading) {
 			v.unshown = append(v.unshown, reading)
@@ -209,7 +209,7 @@ func (v *vehicle) judgeRange(at kernel.Value) {
 	}
 	if v.far = laws.Distance(v.home, at) > v.profile.Get("range").Int(); v.far || was {
 		a := v.action(v.now, v.name, flight.AssessKind, kernel.Map("route", []kernel.Value{v.home, at}, "aircraft", v.name, "battery", battery))
-		a.Labels = a.Labels.With(domainlaws.RangeLabel, "yes")
+		a.Labels = a.Labels.With(audits.RangeLabel, "yes")
 		v.record(a)
 	}
 }

@@ -51,17 +51,39 @@ func (m meanings) pathOf(k *key) string {
 // policy returns the keys at the top of a Domain Law's policy.
 func (m meanings) policy(d *kernel.Domain) ([]*key, error) {
 	var defaults yaml.Node
-	if err := yaml.Load([]byte(d.Defaults), &defaults); err != nil && d.Defaults != "" {
-		return nil, fmt.Errorf("the defaults of %s: %w", d.Name, err)
-	}
-	if defaults.Kind == yaml.DocumentNode {
-		defaults = *defaults.Content[0]
+	for _, text := range d.DefaultTexts() {
+		var doc yaml.Node
+		if err := yaml.Load([]byte(text), &doc); err != nil && text != "" {
+			return nil, fmt.Errorf("the defaults of %s: %w", d.Name, err)
+		}
+		if doc.Kind == yaml.DocumentNode {
+			doc = *doc.Content[0]
+		}
+		layOver(&defaults, &doc)
 	}
 	var keys []*key
 	for _, field := range append(d.PolicyShape().Fields, directives(d)...) {
 		keys = append(keys, m.key(field, groupOf(d, field.Name), "", &defaults))
 	}
 	return keys, nil
+}
+
+// layOver adds one mapping's keys to another's, as the loader does.
+func layOver(under, over *yaml.Node) {
+	for pair := range slices.Chunk(over.Content, 2) {
+		i := 0
+		for i < len(under.Content) && under.Content[i].Value != pair[0].Value {
+			i += 2
+		}
+		switch {
+		case i == len(under.Content):
+			under.Content = append(under.Content, pair...)
+		case pair[1].Kind == yaml.MappingNode:
+			layOver(under.Content[i+1], pair[1])
+		default:
+			under.Content[i+1] = pair[1]
+		}
+	}
 }
 
 // directives are the top keys that the loader takes for itself.

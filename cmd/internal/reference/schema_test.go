@@ -68,7 +68,9 @@ func TestTheSchemaPassesWhatWeShip(t *testing.T) {
 		t.Errorf("found only %d policies", len(policies))
 	}
 	for _, d := range domainlaws.All() {
-		policies["the defaults of "+d.Name] = "domain: " + d.Name + "\n" + d.Defaults
+		for i, text := range d.DefaultTexts() {
+			policies[fmt.Sprint("the defaults of ", d.Name, ", text ", i)] = "domain: " + d.Name + "\n" + text
+		}
 		for _, preset := range d.Presets {
 			policies["the preset "+preset.Name] = "domain: " + d.Name + "\n" + preset.YAML
 		}

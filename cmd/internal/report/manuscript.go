@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentvector/agentvector/cmd/internal/cli"
-	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/audits"
 	"github.com/agentvector/agentvector/internal/intake/prose"
 )
 
@@ -71,9 +71,9 @@ var matches = []Total{
 	{Match: human, Phrase: "human"},
 	{Match: aiDrafted, Phrase: "AI-drafted"},
 	{Match: aiRevised, Phrase: "AI-drafted, revised by a human"},
-	{Match: string(domainlaws.Superseded), Phrase: "superseded"},
-	{Match: string(domainlaws.OtherBranch), Phrase: "on another branch"},
-	{Match: string(domainlaws.NotAllowed), Phrase: "drafted, and not allowed"},
+	{Match: string(audits.Superseded), Phrase: "superseded"},
+	{Match: string(audits.OtherBranch), Phrase: "on another branch"},
+	{Match: string(audits.NotAllowed), Phrase: "drafted, and not allowed"},
 	{Match: notOnRecord, Phrase: "not on record"},
 	{Match: heading, Phrase: "heading"},
 }
@@ -96,10 +96,10 @@ func (p Part) Lines() string {
 // Astray reports whether it is prose that is no current passage.
 func (p Part) Astray() bool { return rank(p.Match) > rank(aiRevised) && p.Match != heading }
 
-func partOf(p domainlaws.Passage) Part {
+func partOf(p audits.Passage) Part {
 	part := Part{Match: aiDrafted, Words: p.Words, Name: p.Name, By: p.By, Model: p.Model, Branch: p.Branch, Event: p.Event, Credit: p.Credit()}
 	switch {
-	case p.Standing != domainlaws.Current:
+	case p.Standing != audits.Current:
 		part.Match = string(p.Standing)
 	case p.Model == "":
 		part.Match = human
@@ -110,7 +110,7 @@ func partOf(p domainlaws.Passage) Part {
 }
 
 func (a *audit) compare(m *Manuscript) (*Comparison, error) {
-	record, is := a.own.(*domainlaws.Authorship)
+	record, is := a.own.(*audits.Authorship)
 	if !is {
 		return nil, errors.New(cmp.Or(a.failure, "only a log of the Domain Law chronicle records passages, and this is none; leave out --manuscript"))
 	}
@@ -144,7 +144,7 @@ func (a *audit) compare(m *Manuscript) (*Comparison, error) {
 		total.Passages, total.Words = total.Passages+1, total.Words+s.Words
 	}
 	for _, p := range passages {
-		if p.Standing == domainlaws.Current && !seen[p.Digest] {
+		if p.Standing == audits.Current && !seen[p.Digest] {
 			c.Lacks = append(c.Lacks, partOf(p))
 		}
 	}

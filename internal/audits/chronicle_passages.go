@@ -1,10 +1,9 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -192,7 +191,7 @@ func (a *Authorship) passageTable() kernel.Table {
 	}
 	for _, p := range all[max(len(all)-recentRows, 0):] {
 		t.Rows = append(t.Rows, []kernel.Cell{
-			{Event: p.Event}, {Text: p.Name}, {Text: p.Credit()}, {Text: p.Standing.Phrase()}, {Text: p.Branch}, {Text: strconv.FormatInt(p.Words, 10)},
+			{Event: p.Event}, {Text: p.Name}, {Text: p.Credit()}, {Text: p.Standing.Phrase()}, {Text: p.Branch}, countCell(p.Words),
 		})
 	}
 	return t

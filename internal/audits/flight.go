@@ -1,10 +1,9 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -40,8 +39,7 @@ type recording struct {
 	top, charge                                  kernel.Value
 	airborne                                     bool
 	// hops are take-offs and landings, and refusals the commands that were not allowed.
-	hops, refusals []moment
-	refused        int64
+	hops, refusals latest[moment]
 }
 
 type moment struct {
@@ -56,7 +54,8 @@ type order struct {
 	began, ended    Sighting
 }
 
-func auditFlight() kernel.Audit { return &flightAudit{breaches: Breaches{Most: keptBreaches}} }
+// Flight returns a new Audit for that Domain Law.
+func Flight() kernel.Audit { return &flightAudit{breaches: Breaches{Most: keptBreaches}} }
 
 // See implements kernel.Audit.
 func (f *flightAudit) See(e *kernel.Event) {
@@ -77,14 +76,9 @@ func (f *flightAudit) See(e *kernel.Event) {
 		}
 	case flight.ArmKind, flight.TakeoffKind, flight.GotoKind, flight.RouteKind, flight.ManoeuvreKind:
 		if r := f.find(a.Actor); r != nil && e.Decision() != kernel.Allow && !imported.Exists() {
-			r.refused++
-			r.refusals = remember(r.refusals, moment{Sighting{a.Seq, a.Time, r.last.At}, a.Kind + " was not allowed: " + e.Verdicts[0].Reason()})
+			r.refusals.keep(keptMoments, moment{Sighting{a.Seq, a.Time, r.last.At}, a.Kind + " was not allowed: " + e.Verdicts[0].Reason()})
 		}
 	}
-}
-
-func remember(all []moment, m moment) []moment {
-	return append(all[max(len(all)+1-keptMoments, 0):], m)
 }
 
 func (f *flightAudit) find(name string) *recording {
@@ -146,7 +140,7 @@ func (r *recording) hear(a *kernel.Action, base kernel.Value) {
 		if r.airborne = airborne.Bool(); r.airborne {
 			text = "Airborne"
 		}
-		r.hops = remember(r.hops, moment{r.last, text})
+		r.hops.keep(keptMoments, moment{r.last, text})
 	}
 }
 
@@ -182,15 +176,6 @@ func (f *flightAudit) Tables() []kernel.Table {
 	return []kernel.Table{f.breachTable(), f.aircraftTable(), f.orderTable()}
 }
 
-func (s Sighting) cell() kernel.Cell {
-	if s.Event == 0 {
-		return kernel.Cell{}
-	}
-	return kernel.Cell{Text: kernel.FormatTime(s.Time), Event: s.Event}
-}
-
-func countCell(n int64) kernel.Cell { return kernel.Cell{Text: strconv.FormatInt(n, 10)} }
-
 func (f *flightAudit) breachTable() kernel.Table {
 	t := kernel.Table{
 		Title: "Breaches", Columns: []string{"Rule", "Aircraft", "First", "Last", "Worst", "Events"},
@@ -224,7 +209,7 @@ func (f *flightAudit) aircraftTable() kernel.Table {
 		if r.charge.Exists() {
 			charge.Text = kernel.FormatNumber(r.charge.Int()) + "%"
 		}
-		t.Rows = append(t.Rows, []kernel.Cell{{Text: r.name}, r.first.cell(), r.last.cell(), top, charge, countCell(r.refused)})
+		t.Rows = append(t.Rows, []kernel.Cell{{Text: r.name}, r.first.cell(), r.last.cell(), top, charge, countCell(r.refusals.seen)})
 	}
 	return t
 }

@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"

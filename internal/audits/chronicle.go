@@ -1,10 +1,9 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -23,6 +22,7 @@ var deciders = [...]string{"A human's", "A model's, ratified by a human", "A mod
 
 // Authorship is ChronicleLaw's Audit: the record of who decided what, and who wrote which passage.
 type Authorship struct {
+	story              map[string]bool // the kinds that it counts
 	decided            [len(deciders)]recent
 	attempts, rewrites recent
 	shares             []share
@@ -38,7 +38,16 @@ type share struct {
 	count, last  int64
 }
 
-func auditChronicle() kernel.Audit { return new(Authorship) }
+// Chronicle returns a new Audit for that Domain Law, whose modules' kinds are the story's.
+func Chronicle(modules []*kernel.Module) *Authorship {
+	a := &Authorship{story: map[string]bool{}}
+	for _, module := range modules {
+		for _, kind := range module.Kinds {
+			a.story[kind.Name] = true
+		}
+	}
+	return a
+}
 
 // See implements kernel.Audit.
 func (a *Authorship) See(e *kernel.Event) { a.see(e, kernel.ViewOf(nil, 0)) }
@@ -51,11 +60,10 @@ func (a *Authorship) SeeAgain(e *kernel.Event, before kernel.State) {
 
 func (a *Authorship) see(e *kernel.Event, before kernel.View) {
 	a.follow(e)
-	module, _, _ := strings.Cut(e.Action.Kind, ".")
 	switch human := chronicle.IsHuman(e.Action.Principal); {
 	case e.Erased != nil:
 		a.erased++
-	case !slices.Contains([]string{"world", "character", "combat", "narrative", "module"}, module):
+	case !a.story[e.Action.Kind]:
 	case e.Decision() == kernel.Allow:
 		a.credit(e, human)
 		a.rewritten(e, before)
@@ -196,39 +204,12 @@ func (a *Authorship) summary() kernel.Table {
 	for decider, name := range deciders {
 		for _, s := range a.shares {
 			if s.decider == decider {
-				t.Rows = append(t.Rows, []kernel.Cell{{Text: name}, {Text: s.by}, {Text: s.ratifier}, {Text: strconv.FormatInt(s.count, 10)}, {Event: s.last}})
+				t.Rows = append(t.Rows, []kernel.Cell{{Text: name}, {Text: s.by}, {Text: s.ratifier}, countCell(s.count), {Event: s.last}})
 			}
 		}
 		if n := a.others[decider]; n > 0 {
-			t.Rows = append(t.Rows, []kernel.Cell{{Text: name}, {Text: "(others)"}, {}, {Text: strconv.FormatInt(n, 10)}, {}})
+			t.Rows = append(t.Rows, []kernel.Cell{{Text: name}, {Text: "(others)"}, {}, countCell(n), {}})
 		}
 	}
 	return t
-}
-
-// recent keeps the last rows of a table, each of which begins with its Event. A report sets words
-// in the first column as code, from left to right, which would reverse a name in Arabic or Hebrew.
-type recent struct {
-	rows [][]kernel.Cell
-	seen int64
-}
-
-const recentRows = 200
-
-func (r *recent) add(e *kernel.Event, texts ...string) {
-	row := []kernel.Cell{{Event: e.Action.Seq}}
-	for _, text := range texts {
-		row = append(row, kernel.Cell{Text: strings.Clone(subjectOf(text, "").name)})
-	}
-	if r.seen++; len(r.rows) == recentRows {
-		r.rows = r.rows[1:]
-	}
-	r.rows = append(r.rows, row)
-}
-
-func (r *recent) table(title, note string, columns ...string) kernel.Table {
-	if r.seen > recentRows {
-		note += fmt.Sprintf(" These are the last %d of %d; the list of Events has them all.", recentRows, r.seen)
-	}
-	return kernel.Table{Title: title, Note: strings.TrimLeft(note, " "), Columns: append([]string{"Event"}, columns...), Rows: r.rows}
 }

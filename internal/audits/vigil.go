@@ -1,10 +1,9 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
@@ -13,16 +12,16 @@ import (
 )
 
 const (
-	// A tally remembers keptThings, each by its first keptBytes, and lists listedThings.
+	// A tally remembers keptThings, and lists listedThings.
 	keptThings   = 4096
-	keptBytes    = 1024
 	listedThings = 100
 )
 
 // vigilAudit lists what agents asked to do to the world.
 type vigilAudit struct{ commands, files, hosts tally }
 
-func auditVigil() kernel.Audit { return new(vigilAudit) }
+// Vigil returns a new Audit for that Domain Law.
+func Vigil() kernel.Audit { return new(vigilAudit) }
 
 // See implements kernel.Audit.
 func (v *vigilAudit) See(e *kernel.Event) {
@@ -90,12 +89,7 @@ type tally struct {
 
 type subject struct{ name, how string }
 
-func subjectOf(name, how string) subject {
-	if len(name) > keptBytes {
-		name = strings.ToValidUTF8(name[:keptBytes], "") + "…"
-	}
-	return subject{name, how}
-}
+func subjectOf(name, how string) subject { return subject{kernel.Clip(name, keptBytes), how} }
 
 type thing struct {
 	subject
@@ -148,9 +142,9 @@ func (t *tally) table(title, name, how, note string) kernel.Table {
 		table.Note += fmt.Sprintf(" These are %d of %d.", listedThings, len(t.things))
 	}
 	for _, th := range t.things[:min(len(t.things), listedThings)] {
-		count := func(d kernel.Decision) kernel.Cell { return kernel.Cell{Text: strconv.FormatInt(th.decided[d], 10)} }
 		table.Rows = append(table.Rows, []kernel.Cell{
-			{Text: th.name}, {Text: cmp.Or(th.how, th.risk)}, count(kernel.Allow), count(kernel.Escalate), count(kernel.Deny), {Event: th.lastAllowed}, {Event: th.last},
+			{Text: th.name}, {Text: cmp.Or(th.how, th.risk)},
+			countCell(th.decided[kernel.Allow]), countCell(th.decided[kernel.Escalate]), countCell(th.decided[kernel.Deny]), {Event: th.lastAllowed}, {Event: th.last},
 		})
 	}
 	return table

@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
@@ -262,8 +262,8 @@ func (f *flightAudit) marks(r *recording, c chart) (marks []kernel.FigureMark) {
 			}
 		}
 	}
-	add(r.hops, kernel.Allow)
-	add(r.refusals, kernel.Escalate)
+	add(r.hops.list, kernel.Allow)
+	add(r.refusals.list, kernel.Escalate)
 	for _, b := range f.breaches.List {
 		if b.Aircraft == r.name && b.First.At.Exists() {
 			marks = append(marks, b.mark(c.place(b.First.At), b.First))

@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
@@ -14,8 +14,6 @@ import (
 // shownAncestors keeps a long lineage to a line.
 const shownAncestors = 4
 
-var workloadPrefix = kernel.Key(agency.Name, "work", "load", "")
-
 // organisationAudit is AgencyLaw's Audit: who the agents are, what became of their work, and what they remember.
 type organisationAudit struct {
 	// state and then changes give the State after the last Event. Applying each Event's would double a report's work.
@@ -26,7 +24,8 @@ type organisationAudit struct {
 	phases, memories, modes recent
 }
 
-func auditAgency() kernel.Audit { return &organisationAudit{state: kernel.NewState()} }
+// Agency returns a new Audit for that Domain Law.
+func Agency() kernel.Audit { return &organisationAudit{state: kernel.NewState()} }
 
 // See implements kernel.Audit.
 func (a *organisationAudit) See(e *kernel.Event) { a.SeeAgain(e, a.after()) }
@@ -79,7 +78,7 @@ func agentTable(state kernel.View) kernel.Table {
 		if phases = append(phases, profile.Get("phase").Text()); len(t.Rows) < recentRows {
 			t.Rows = append(t.Rows, []kernel.Cell{
 				{Text: kernel.Unescape(key[len(agency.AgentPrefix):])}, {Text: profile.Get("phase").Text()},
-				{Text: strconv.FormatInt(profile.Get("oversight").Int(), 10)}, {Text: profile.Get("sensitivity").Text()}, {Text: profile.Get("supervisor").Text()},
+				countCell(profile.Get("oversight").Int()), {Text: profile.Get("sensitivity").Text()}, {Text: profile.Get("supervisor").Text()},
 			})
 		}
 	}
@@ -89,29 +88,26 @@ func agentTable(state kernel.View) kernel.Table {
 
 func workloadTable(state kernel.View) kernel.Table {
 	t := kernel.Table{Title: "Workloads", Columns: []string{"Workload", "Stage", "Generation", "Descends from", "Owner", "Held by", "Opened"}}
-	var latest []kernel.Change
+	var newest []kernel.Change
 	trim := func() {
-		slices.SortFunc(latest, func(a, b kernel.Change) int {
+		slices.SortFunc(newest, func(a, b kernel.Change) int {
 			return cmp.Compare(a.Value.Get("since").Int(), b.Value.Get("since").Int())
 		})
-		latest = slices.Delete(latest, 0, max(len(latest)-recentRows, 0))
+		newest = slices.Delete(newest, 0, max(len(newest)-recentRows, 0))
 	}
 	var stages []string
-	for key, load := range state.Scan(workloadPrefix) {
-		// A lease that has lapsed is still in State (AW3).
-		if lease := load.Get("lease"); lease.Exists() && lease.Get("until").Int() <= state.Now {
-			load = load.With("stage", "READY").With("lease", kernel.Value{})
-		}
+	for key, load := range state.Scan(agency.WorkloadPrefix) {
+		load = agency.WorkloadAt(load, state.Now)
 		stages = append(stages, load.Get("stage").Text())
-		if latest = append(latest, kernel.Change{Key: key, Value: load}); len(latest) == 2*recentRows {
+		if newest = append(newest, kernel.Change{Key: key, Value: load}); len(newest) == 2*recentRows {
 			trim()
 		}
 	}
 	trim()
-	for _, c := range latest {
+	for _, c := range newest {
 		load := c.Value
 		t.Rows = append(t.Rows, []kernel.Cell{
-			{Text: kernel.Unescape(c.Key[len(workloadPrefix):])}, {Text: load.Get("stage").Text()}, {Text: strconv.FormatInt(load.Get("generation").Int(), 10)},
+			{Text: kernel.Unescape(c.Key[len(agency.WorkloadPrefix):])}, {Text: load.Get("stage").Text()}, countCell(load.Get("generation").Int()),
 			{Text: ancestors(state, load)}, {Text: load.Get("owner").Text()}, {Text: load.Get("lease").Get("holder").Text()}, {Event: load.Get("since").Int()},
 		})
 	}
@@ -122,7 +118,7 @@ func workloadTable(state kernel.View) kernel.Table {
 // ancestors names a workload's parent, and then that one's.
 func ancestors(state kernel.View, load kernel.Value) string {
 	var names []string
-	for parent := load.Get("parent").Text(); parent != ""; parent = state.Get(workloadPrefix + kernel.Key(parent)).Get("parent").Text() {
+	for parent := load.Get("parent").Text(); parent != ""; parent = state.Get(agency.WorkloadPrefix + kernel.Key(parent)).Get("parent").Text() {
 		if len(names) == shownAncestors {
 			names = append(names, "…")
 			break

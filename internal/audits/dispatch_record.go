@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
@@ -10,6 +10,9 @@ import (
 	"github.com/agentvector/agentvector/modules/dispatch"
 )
 
+// cellText is a little less than the report shows of a cell.
+const cellText = 280
+
 // Tables implements kernel.Audit.
 func (d *dispatchAudit) Tables() []kernel.Table {
 	tables := []kernel.Table{d.releaseTable(), d.emergencies.table("Emergencies"), d.waivers.table("Waivers")}
@@ -20,13 +23,6 @@ func (d *dispatchAudit) Tables() []kernel.Table {
 		}
 	}
 	return tables
-}
-
-func textCells(texts ...string) (cells []kernel.Cell) {
-	for _, text := range texts {
-		cells = append(cells, kernel.Cell{Text: text})
-	}
-	return cells
 }
 
 func (d *dispatchAudit) releaseTable() kernel.Table {
@@ -53,7 +49,7 @@ func (d *dispatchAudit) releaseTable() kernel.Table {
 
 func (d *deeds) table(title string) kernel.Table {
 	t := kernel.Table{Title: title, Columns: []string{"Release", "When", "Who", "What", "Reason"}}
-	if d.more {
+	if d.more() {
 		t.Note = fmt.Sprintf("These are the latest %d, and there were more; the list of Events has them all.", keptDeeds)
 	}
 	for _, did := range d.list {
@@ -64,10 +60,10 @@ func (d *deeds) table(title string) kernel.Table {
 
 func (r *releaseRecord) stepTable() kernel.Table {
 	t := kernel.Table{Title: r.id + ": who did what", Columns: []string{"When", "Who", "What", "Reason"}}
-	if r.moreSteps {
+	if r.steps.more() {
 		t.Note = fmt.Sprintf("These are the latest %d steps.", keptSteps)
 	}
-	for _, did := range r.steps {
+	for _, did := range r.steps.list {
 		t.Rows = append(t.Rows, append([]kernel.Cell{did.cell()}, textCells(did.by, did.what, did.reason)...))
 	}
 	return t

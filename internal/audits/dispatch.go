@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
@@ -16,8 +16,6 @@ const (
 	keptInFull   = 20
 	keptSteps    = 50  // of each release
 	keptDeeds    = 200 // emergencies, and steps of waivers
-	// cellText is a little less than the report shows of a cell.
-	cellText = 280
 )
 
 // dispatchAudit is the release record.
@@ -33,8 +31,7 @@ type releaseRecord struct {
 	aircraft, route, captain string
 	departs                  int64
 	signatures               kernel.Value
-	steps                    []deed
-	moreSteps                bool
+	steps                    latest[deed]
 	// shown is the last version that was signed, or else the last that was proposed.
 	shown *releaseVersion
 }
@@ -53,17 +50,10 @@ type deed struct {
 	release, by, what, reason string
 }
 
-type deeds struct {
-	list []deed
-	more bool
-}
+type deeds struct{ latest[deed] }
 
-func (d *deeds) add(one deed) {
-	d.more = d.more || len(d.list) == keptDeeds
-	d.list = append(d.list[max(len(d.list)+1-keptDeeds, 0):], one)
-}
-
-func auditDispatch() kernel.Audit { return new(dispatchAudit) }
+// Dispatch returns a new Audit for that Domain Law.
+func Dispatch() kernel.Audit { return new(dispatchAudit) }
 
 // See implements kernel.Audit.
 func (d *dispatchAudit) See(e *kernel.Event) { d.see(e, nil) }
@@ -80,17 +70,17 @@ func (d *dispatchAudit) see(e *kernel.Event, before *kernel.State) {
 	a, allowed := &e.Action, e.Decision() == kernel.Allow
 	release := a.Args.Get("release")
 	did := deed{
-		Sighting: Sighting{Event: a.Seq, Time: a.Time}, release: clip(cmp.Or(release.Get("release"), release).Text()),
-		by: clip(a.Principal.Name), what: pastTense[a.Kind], reason: clip(a.Args.Get("reason").Text()),
+		Sighting: Sighting{Event: a.Seq, Time: a.Time}, release: kept(cmp.Or(release.Get("release"), release).Text()),
+		by: kept(a.Principal.Name), what: pastTense[a.Kind], reason: kept(a.Args.Get("reason").Text()),
 	}
 	switch check := a.Args.Get("check"); {
 	case a.Kind == dispatch.ReleaseKind && did.release != "":
 		d.propose(e, before, did)
 	case did.what == "":
 	case !allowed:
-		did.what = clip(fmt.Sprintf("%s was not allowed: %s", a.Kind, e.Verdicts[0].Reason()))
+		did.what = kept(fmt.Sprintf("%s was not allowed: %s", a.Kind, e.Verdicts[0].Reason()))
 	case check.Exists():
-		did.what += " a waiver of " + clip(check.Text())
+		did.what += " a waiver of " + kept(check.Text())
 	case a.Kind == dispatch.CloseKind:
 		did.reason = "Out " + kernel.FormatTime(a.Args.Get("out").Int()) + ", in " + kernel.FormatTime(a.Args.Get("in").Int())
 	}
@@ -98,23 +88,15 @@ func (d *dispatchAudit) see(e *kernel.Event, before *kernel.State) {
 		r.step(did)
 	}
 	if a.Kind == dispatch.EmergencyKind {
-		d.emergencies.add(did)
+		d.emergencies.keep(keptDeeds, did)
 	} else if did.what != "" && a.Args.Get("check").Exists() {
-		d.waivers.add(did)
+		d.waivers.keep(keptDeeds, did)
 	}
 	for _, c := range e.Changes {
 		if id, is := strings.CutPrefix(c.Key, dispatch.ReleasePrefix); is && c.Value.Exists() {
 			d.follow(kernel.Unescape(id), c.Value, e)
 		}
 	}
-}
-
-// clip copies no more than a cell shows, so that a long Event is not kept alive.
-func clip(text string) string {
-	if len(text) > cellText {
-		return strings.ToValidUTF8(text[:cellText], "") + "…"
-	}
-	return strings.Clone(text)
 }
 
 func (d *dispatchAudit) find(id string) *releaseRecord {
@@ -126,8 +108,8 @@ func (d *dispatchAudit) find(id string) *releaseRecord {
 	return nil
 }
 
-// latest moves a record to the end, and forgets what there is then no room for.
-func (d *dispatchAudit) latest(r *releaseRecord) *releaseRecord {
+// touch moves a record to the end, and forgets what there is then no room for.
+func (d *dispatchAudit) touch(r *releaseRecord) *releaseRecord {
 	d.releases = append(slices.DeleteFunc(d.releases, func(other *releaseRecord) bool { return other == r }), r)
 	if old := len(d.releases) - keptInFull - 1; old >= 0 {
 		d.releases[old].shown = nil
@@ -138,10 +120,7 @@ func (d *dispatchAudit) latest(r *releaseRecord) *releaseRecord {
 	return r
 }
 
-func (r *releaseRecord) step(did deed) {
-	r.moreSteps = r.moreSteps || len(r.steps) == keptSteps
-	r.steps = append(r.steps[max(len(r.steps)+1-keptSteps, 0):], did)
-}
+func (r *releaseRecord) step(did deed) { r.steps.keep(keptSteps, did) }
 
 func (d *dispatchAudit) propose(e *kernel.Event, before *kernel.State, did deed) {
 	args, allowed := e.Action.Args, e.Decision() == kernel.Allow
@@ -152,7 +131,7 @@ func (d *dispatchAudit) propose(e *kernel.Event, before *kernel.State, did deed)
 	}
 	if allowed || r.stage == "" {
 		r.describe(e, before)
-		d.latest(r)
+		d.touch(r)
 	}
 	if slices.ContainsFunc(e.Verdicts, dispatch.Voids) {
 		r.step(deed{did.Sighting, did.release, did.by, "Changed it, which voided the earlier signatures and waivers", ""})
@@ -165,7 +144,7 @@ func (d *dispatchAudit) propose(e *kernel.Event, before *kernel.State, did deed)
 				codes = append(codes, v.Code)
 			}
 		}
-		did.what, did.reason = "Proposed it, and was not allowed", clip(strings.Join(codes, ", "))
+		did.what, did.reason = "Proposed it, and was not allowed", kept(strings.Join(codes, ", "))
 	case did.by == args.Get("captain").Text():
 		did.what = "Signed as pilot in command"
 	default:
@@ -176,8 +155,8 @@ func (d *dispatchAudit) propose(e *kernel.Event, before *kernel.State, did deed)
 
 func (r *releaseRecord) describe(e *kernel.Event, before *kernel.State) {
 	args := e.Action.Args
-	r.aircraft, r.captain, r.departs = clip(args.Get("aircraft").Text()), clip(args.Get("captain").Text()), args.Get("departure").Get("time").Int()
-	r.route = clip(args.Get("departure").Get("airport").Text() + " to " + args.Get("destination").Get("airport").Text())
+	r.aircraft, r.captain, r.departs = kept(args.Get("aircraft").Text()), kept(args.Get("captain").Text()), args.Get("departure").Get("time").Int()
+	r.route = kept(args.Get("departure").Get("airport").Text() + " to " + args.Get("destination").Get("airport").Text())
 	r.shown = &releaseVersion{event: e.Action.Seq, args: args, sheet: dispatch.Worksheet{Decision: e.Decision(), Verdicts: e.Verdicts}}
 	if before != nil {
 		r.shown.sheet, r.shown.policy = dispatch.Work(*before, e.Action), before.Get(kernel.PolicyKey)
@@ -188,7 +167,7 @@ func (r *releaseRecord) describe(e *kernel.Event, before *kernel.State) {
 func (d *dispatchAudit) follow(id string, entry kernel.Value, e *kernel.Event) {
 	r := d.find(id)
 	if r == nil {
-		r = d.latest(&releaseRecord{id: clip(id)})
+		r = d.touch(&releaseRecord{id: kept(id)})
 	}
 	if e.Erased != nil {
 		if r.digest != entry.Get("digest").Text() {
@@ -196,6 +175,6 @@ func (d *dispatchAudit) follow(id string, entry kernel.Value, e *kernel.Event) {
 		}
 		r.step(deed{Sighting: Sighting{Event: e.Action.Seq, Time: e.Action.Time}, what: "An Event that is erased left it " + entry.Get("stage").Text()})
 	}
-	r.stage, r.digest, r.signatures = clip(entry.Get("stage").Text()), clip(entry.Get("digest").Text()), entry.Get("signatures")
-	r.aircraft, r.captain, r.departs = clip(entry.Get("aircraft").Text()), clip(entry.Get("captain").Text()), entry.Get("departs").Int()
+	r.stage, r.digest, r.signatures = kept(entry.Get("stage").Text()), kept(entry.Get("digest").Text()), entry.Get("signatures")
+	r.aircraft, r.captain, r.departs = kept(entry.Get("aircraft").Text()), kept(entry.Get("captain").Text()), entry.Get("departs").Int()
 }

@@ -1,4 +1,4 @@
-package domainlaws
+package audits
 
 import (
 	"cmp"
@@ -28,12 +28,6 @@ type Breach struct {
 
 	by       string // what must be judged again for it to end
 	severity int64
-}
-
-// Sighting is an Event, and where its aircraft was last known to be.
-type Sighting struct {
-	Event, Time int64
-	At          kernel.Value
 }
 
 // Breaches gathers what aircraft did, and not what they were refused: the notices
