@@ -50,6 +50,9 @@ type Part struct {
 	Section Shape
 	// Defaults is its share of the default policy, in YAML. The Domain Law's own is laid over it.
 	Defaults string
+	// Meanings pairs the path of each key with a line on it, for the reference and for editors. A path leaves
+	// out list positions and free names, and one that begins with a dot stands for all that end so.
+	Meanings [][2]string
 	Kinds    []Kind
 	// Declare, if set, returns the further kinds that a policy's section declares.
 	Declare func(section Value) []Kind
@@ -160,13 +163,21 @@ func (p *Part) kinds(policy Value) []Kind {
 	return slices.Concat(p.Kinds, p.Declare(policy.Get(p.Name)))
 }
 
-// DefaultTexts returns the YAML that makes up the default policy, each text to be laid over those before it.
-func (d *Domain) DefaultTexts() (texts []string) {
+// Parts returns those of its Laws, and then those of its modules.
+func (d *Domain) Parts() (parts []*Part) {
 	for _, law := range d.Laws {
-		texts = append(texts, law.Defaults)
+		parts = append(parts, &law.Part)
 	}
 	for _, module := range d.Modules {
-		texts = append(texts, module.Defaults)
+		parts = append(parts, &module.Part)
+	}
+	return parts
+}
+
+// DefaultTexts returns the YAML that makes up the default policy, each text to be laid over those before it.
+func (d *Domain) DefaultTexts() (texts []string) {
+	for _, part := range d.Parts() {
+		texts = append(texts, part.Defaults)
 	}
 	return append(texts, d.Defaults)
 }

@@ -29,6 +29,7 @@ var Authority = &kernel.Law{
 			kernel.Optional("breaker", breakerShape),
 		),
 		Defaults: "authority: {approval_ttl: 1h, max_waiting: 1000}",
+		Meanings: authorityMeanings,
 		Kinds: []kernel.Kind{
 			kernel.Stewards(ApproveKind, approvalArg, note),
 			kernel.Stewards(RejectKind, approvalArg, note),
@@ -216,4 +217,14 @@ func switchHalt(h *kernel.Hearing) {
 		h.Rule(notHalted.With(whom(actor.Text())))
 	}
 	h.Pass()
+}
+
+var authorityMeanings = [][2]string{
+	{"authority", "Risks, approvals and halts"},
+	{"authority.approval_ttl", "How long a request waits, and how long its answer then stands"},
+	{"authority.max_waiting", "Open approvals for one actor, past which escalations are denied"},
+	{"authority.kinds", "The least risk of a whole kind of action"},
+	{"authority.breaker", "Stops an action that keeps failing"},
+	{"authority.breaker.failures", "How many failures in a row stop it"},
+	{"authority.breaker.window", "How long it is then denied, unless something else succeeds"},
 }

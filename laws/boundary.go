@@ -9,7 +9,7 @@ import (
 
 // Boundary is Law 0: which paths and hosts an Action may reach (SPEC 9).
 var Boundary = &kernel.Law{
-	Part: kernel.Part{Name: boundaryName, Section: kernel.Record(
+	Part: kernel.Part{Name: boundaryName, Meanings: boundaryMeanings, Section: kernel.Record(
 		kernel.Optional("read", Scopes),
 		kernel.Optional("write", Scopes),
 		kernel.Optional("delete", Scopes),
@@ -228,4 +228,19 @@ func (b *Bounds) reach(host string) kernel.Verdict {
 		return b.otherHost.With(host)
 	}
 	return kernel.Allowed
+}
+
+var boundaryMeanings = [][2]string{
+	{"boundary", "The paths and hosts that an agent may touch"},
+	{"boundary.read", "Where reading is allowed"},
+	{"boundary.write", "Where writing is allowed"},
+	{"boundary.delete", "Where deleting is allowed. Moving a file deletes it from where it was."},
+	{"boundary.protect", "Never read, written, deleted or listed. It always covers the stores, and their keys and backups."},
+	{"boundary.secrets", "Never read, written or deleted, but may be listed"},
+	{"boundary.not_secrets", "Exceptions to `secrets`, and not to `protect`"},
+	{"boundary.read_only", "Never written or deleted. It always covers the policy, `av` and the hosts' hook settings."},
+	{"boundary.governor", "What stays enforced in a trial. It restricts nothing by itself, and always covers the guard's own files."},
+	{"boundary.hosts", "The hosts that may be contacted"},
+	{"boundary.blocked_hosts", "Denied, even if in `hosts`"},
+	{"boundary.other_hosts", "The decision for a host that neither list has"},
 }

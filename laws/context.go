@@ -25,7 +25,8 @@ var Context = &kernel.Law{
 			kernel.Optional("destinations", kernel.MapOf(kernel.Name)),
 			kernel.Optional("hosts", kernel.Shape{Type: kernel.MapType, Item: &kernel.Name, KeyForm: kernel.HostForm}),
 		).That(kernel.Restricts),
-		Kinds: []kernel.Kind{kernel.Stewards(forgetKind, kernel.Required("actor", kernel.Name))},
+		Meanings: contextMeanings,
+		Kinds:    []kernel.Kind{kernel.Stewards(forgetKind, kernel.Required("actor", kernel.Name))},
 	},
 	Compile: func(p kernel.Policy) (kernel.Judge, *kernel.Fault) {
 		c := readContext(p.Whole)
@@ -238,4 +239,16 @@ func (c *context) raise(h *kernel.Hearing, line []link) (level int) {
 		}
 	}
 	return level
+}
+
+var contextMeanings = [][2]string{
+	{"context", "What an actor may read, and where it may then send things"},
+	{"context.tiers", "The tiers of sensitivity, the most open first"},
+	{"context.clearance", "What an actor that is not in `actors` may retrieve"},
+	{"context.actors", "What each actor may retrieve"},
+	{".tier", "The highest of `tiers` that it may read"},
+	{"context.clearance.sources", "The only sources that it may read, each with what is below it by `/`"},
+	{"context.actors.sources", "The only sources that it may read, each with what is below it by `/`"},
+	{"context.destinations", "The highest tier that each destination may be sent. One that is not listed is in the first tier."},
+	{"context.hosts", "The highest tier that each host may be sent"},
 }

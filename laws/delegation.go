@@ -30,6 +30,7 @@ var Delegation = &kernel.Law{
 			kernel.Required("max_grants", kernel.Count.That(kernel.Bounds)),
 		),
 		Defaults: "delegation: {max_ttl: 1d, max_grants: 1000}",
+		Meanings: delegationMeanings,
 		Kinds: []kernel.Kind{
 			{Name: grantKind, Args: grantShape},
 			{Name: narrowKind, Args: grantShape, Safe: true},
@@ -274,4 +275,18 @@ func file(h *kernel.Hearing, grant, given kernel.Value) {
 	child := given.Get("child").Text()
 	h.Put(grantKey(child), grant)
 	h.Put(familyKey(grant.Get("root").Text(), child), kernel.Map("expires", grant.Get("expires")))
+}
+
+var delegationMeanings = [][2]string{
+	{"delegation", "Sub-agents, none of which may do more than its ancestors"},
+	{"delegation.roots", "The actors that need no grant, each with its terms. A term that is left out is no bound."},
+	{"delegation.roots.kinds", "The only kinds of action that it may take"},
+	{"delegation.roots.paths", "The only directories that it may touch"},
+	{"delegation.roots.writes", "The only directories that it may change"},
+	{"delegation.roots.hosts", "The only hosts that it may contact"},
+	{"delegation.roots.risk", "The highest risk that it may even propose"},
+	{"delegation.roots.depth", "How many generations of sub-agents there may be below it"},
+	{"delegation.open", "Any name without `::` is a root, and a child's name begins with its parent's and `::`"},
+	{"delegation.max_ttl", "The longest that a grant lasts"},
+	{"delegation.max_grants", "The most grants below each root"},
 }

@@ -32,6 +32,7 @@ var Lifecycle = &kernel.Law{
 			kernel.Optional("open", kernel.Flag),
 		).That(kernel.Restricts),
 		Defaults: "lifecycle: {candidate_ttl: 30d}",
+		Meanings: lifecycleMeanings,
 		Kinds: []kernel.Kind{
 			{Name: registerKind, Args: kernel.Record(modelArg, slotArg)},
 			{Name: beginKind, Args: kernel.Record(modelArg, suiteArg, digestArg)},
@@ -263,4 +264,17 @@ func retire(h *kernel.Hearing, m model) kernel.Verdict {
 	}
 	h.Put(key, kernel.When(slot.Len() > 0, slot))
 	return kernel.Allowed
+}
+
+var lifecycleMeanings = [][2]string{
+	{"lifecycle", "A model acts only once someone other than its producer has tested it"},
+	{"lifecycle.slots", "The places that a model can fill, each with one active model"},
+	{"lifecycle.slots.actors", "The actors that cannot act while it has no active model"},
+	{"lifecycle.suites", "The frozen benchmarks, all of which a candidate must pass"},
+	{"lifecycle.suites.digest", "Of the suite's content. An evaluator must give the same to begin a run."},
+	{"lifecycle.suites.cases", "How many cases it has"},
+	{"lifecycle.suites.need", "How many must pass. Left out, all must."},
+	{"lifecycle.suites.evaluators", "The principals that may run it"},
+	{"lifecycle.candidate_ttl", "How long a candidate is remembered"},
+	{"lifecycle.open", "The section needs no slots or suites, since modules put their own candidates on trial"},
 }

@@ -28,6 +28,7 @@ var Observation = &kernel.Law{
 			kernel.Required("keep", kernel.Duration),
 		).That(kernel.Restricts),
 		Defaults: "observation: {skew: 2s, keep: 7d}",
+		Meanings: observationMeanings,
 		Kinds: []kernel.Kind{
 			filling(kernel.Kind{Name: ReportKind, Args: kernel.Record(readingArg, subjectArg,
 				kernel.Optional("value", kernel.Number), kernel.Optional("state", kernel.Name), kernel.Optional("at", kernel.Time))}),
@@ -294,4 +295,20 @@ func (o *observation) check(state kernel.View, parties []string, check Expect) k
 		return cmp.Or(check.Else, wrongState.With(gate, name, seen.Get("state")))
 	}
 	return kernel.Allowed
+}
+
+var observationMeanings = [][2]string{
+	{"observation", "Readings from named sources, and gates that open only on fresh, good ones"},
+	{"observation.readings", "What may be reported"},
+	{"observation.readings.sources", "The principals that may report it. The last report counts."},
+	{"observation.readings.shared", "It is the same for every subject"},
+	{"observation.readings.indirect", "It comes only through a module's own kinds, and not by `observation.report`"},
+	{"observation.gates", "Each gate's checks, all of which must pass for it to be open"},
+	{"observation.gates.reading", "One of `readings`"},
+	{"observation.gates.max_age", "How old the reading may be"},
+	{"observation.gates.min", "The least value that passes"},
+	{"observation.gates.max", "The greatest value that passes"},
+	{"observation.gates.is", "The states that pass"},
+	{"observation.skew", "How far ahead a source's clock may be"},
+	{"observation.keep", "How long a reading is remembered"},
 }

@@ -25,6 +25,7 @@ var Persistence = &kernel.Law{
 			kernel.Optional("start", someNames.That(kernel.Bounds)),
 			kernel.Optional("cas", kernel.Flag.That(kernel.Restricts)),
 		)).That(kernel.Restricts))).That(kernel.Restricts),
+		Meanings: persistenceMeanings,
 		// Anyone else writes through a module, whose other Claims cannot then be left out.
 		Kinds: []kernel.Kind{
 			filling(kernel.Stewards(setKind, classArg, keyArg, valueArg, kernel.Optional("version", kernel.Count), kernel.Optional("lock", kernel.Flag))),
@@ -164,4 +165,14 @@ func (r Require) judge(f fact) kernel.Verdict {
 		return wrongValue.With(f.name, f.key, value)
 	}
 	return kernel.Allowed
+}
+
+var persistenceMeanings = [][2]string{
+	{"persistence", "Versioned facts that a model cannot talk its way past"},
+	{"persistence.classes", "The classes of fact, each with its rules"},
+	{"persistence.classes.authors", "The roles that may write. The Steward always may."},
+	{"persistence.classes.proposers", "The roles whose writes wait for the Steward's approval"},
+	{"persistence.classes.states", "The only values, each with those that may follow it. `[]` is final, and staying in a state must be listed too."},
+	{"persistence.classes.start", "The states in which a fact may begin. Left out, it may begin in any."},
+	{"persistence.classes.cas", "Every write must name the version that it replaces, or 0 for a new fact"},
 }

@@ -12,8 +12,9 @@ const protocolName = "protocol"
 // loosens the one above it (SPEC 19). It judges policies, and not Actions.
 var Protocol = &kernel.Law{
 	Part: kernel.Part{
-		Name:    protocolName,
-		Section: kernel.Record(kernel.Optional("above", kernel.Shape{Form: kernel.PolicyForm})),
+		Name:     protocolName,
+		Section:  kernel.Record(kernel.Optional("above", kernel.Shape{Form: kernel.PolicyForm})),
+		Meanings: protocolMeanings,
 	},
 	Review: review,
 }
@@ -62,4 +63,9 @@ func checkLayer(d *kernel.Domain, upper kernel.Value) *kernel.Fault {
 		return &kernel.Fault{Path: fault.Path, Problem: fault.Problem}
 	}
 	return nil
+}
+
+var protocolMeanings = [][2]string{
+	{"protocol", "Holds a policy to the layers above it"},
+	{"protocol.above", "The layer above, as `av policy show` prints it. Write `extends` instead."},
 }

@@ -29,6 +29,7 @@ var Resource = &kernel.Law{
 			kernel.Required("permit_ttl", kernel.Duration),
 		),
 		Defaults: "resource: {degraded_at: 80%, gated_at: 95%, permit_ttl: 1h}",
+		Meanings: resourceMeanings,
 		Kinds: []kernel.Kind{
 			{Name: SpendKind, Args: kernel.Record(kernel.Required("meter", kernel.Name), kernel.Required("amount", kernel.Amount))},
 			{Name: ReceiptKind, Args: receiptShape, Safe: true},
@@ -396,4 +397,25 @@ func (r *resource) reset(h *kernel.Hearing) {
 		h.Rule(unknownLimit.With(name))
 	}
 	h.Pass()
+}
+
+var resourceMeanings = [][2]string{
+	{"resource", "Budgets and gauges, and the modes that they put agents in"},
+	{"resource.budgets", "Limits on spending"},
+	{"resource.budgets.name", "Unique among budgets and gauges"},
+	{"resource.budgets.meter", "What it counts. That is `tokens`, `money`, `calls`, or any name that you charge with `resource.spend` or a receipt."},
+	{"resource.budgets.limit", "Spending exactly this is allowed, and more is denied"},
+	{"resource.budgets.per", "Whether all actors share it, as they do if this is left out, or each has its own"},
+	{"resource.budgets.window", "When spending stops counting. Left out, it never does."},
+	{"resource.budgets.kinds", "Only these kinds of action spend from it, and are halted by it"},
+	{"resource.gauges", "Measured levels, such as a temperature, that tighten the mode"},
+	{"resource.gauges.name", "Unique among budgets and gauges"},
+	{"resource.gauges.per", "Whether its mode binds every action, as it does if this is left out, or only the actor whose readings they are"},
+	{"resource.gauges.worse", "Say `lower` for one that falls, as a battery does"},
+	{"resource.gauges.degraded", "The reading from which actions get a notice"},
+	{"resource.gauges.gated", "The reading from which actions wait for approval"},
+	{"resource.gauges.halted", "The reading from which actions are denied"},
+	{"resource.degraded_at", "The share of a budget from which spending gets a notice"},
+	{"resource.gated_at", "The share of a budget from which spending waits for approval"},
+	{"resource.permit_ttl", "How long a reservation waits for its receipt. After that it stays charged, and a late receipt can only add to it."},
 }

@@ -26,7 +26,8 @@ var Sovereignty = &kernel.Law{
 			kernel.Optional("rules", kernel.MapOf(transferRuleShape).Sized(0, 100).That(kernel.Restricts)),
 			kernel.Optional("recorders", roles.That(kernel.Grants)),
 		).That(kernel.Restricts),
-		Kinds: basisKinds,
+		Meanings: sovereigntyMeanings,
+		Kinds:    basisKinds,
 	},
 	Compile: compileSovereignty,
 }
@@ -228,4 +229,25 @@ func (r *transferRule) judge(state kernel.View, t Transfer, consents, withdrew b
 		return withdrawn.With(r.name, t.Purpose)
 	}
 	return needsBasis.With(r.name, t.Destination, slices.Concat(r.agreements, []string{"consent"}))
+}
+
+var sovereigntyMeanings = [][2]string{
+	{"sovereignty", "Whose data may go where, for what, and on what basis"},
+	{"sovereignty.classes", "The classes of data. Any other is denied."},
+	{"sovereignty.purposes", "The purposes of a transfer. Any other is denied."},
+	{"sovereignty.regions", "Named groups of regions, for rules to use"},
+	{"sovereignty.destinations", "Where data may be sent. Any other is denied."},
+	{"sovereignty.destinations.region", "Where it is"},
+	{"sovereignty.destinations.own", "It is yours, and no third party"},
+	{"sovereignty.rules", "Every rule that applies to a transfer must be satisfied. One with neither `agreements` nor `consent` prohibits."},
+	{"sovereignty.rules.classes", "It applies only to these classes"},
+	{"sovereignty.rules.exempt", "It does not apply to these classes"},
+	{"sovereignty.rules.purposes", "It applies only to these purposes"},
+	{"sovereignty.rules.from", "It applies only to subjects in these regions, and to any whose region is not given"},
+	{"sovereignty.rules.to", "It applies only to destinations in these regions"},
+	{"sovereignty.rules.except", "It does not apply to destinations in these regions"},
+	{"sovereignty.rules.third_parties", "It applies only to destinations that are not `own`"},
+	{"sovereignty.rules.agreements", "It is satisfied if the destination has one of these on record, whatever the subject has said"},
+	{"sovereignty.rules.consent", "It is satisfied by the subject's consent (`opt_in`), or until they withdraw (`opt_out`)"},
+	{"sovereignty.recorders", "The roles that may record consent and its withdrawal, beside the Steward"},
 }

@@ -16,8 +16,9 @@ const (
 // Spatial is Law 7: every point of a move stays in the zones that keep it in, and out of the others (SPEC 17).
 var Spatial = &kernel.Law{
 	Part: kernel.Part{
-		Name:    spatialName,
-		Section: kernel.Record(globe.spaces(), plane.spaces()).That(kernel.Restricts),
+		Name:     spatialName,
+		Section:  kernel.Record(globe.spaces(), plane.spaces()).That(kernel.Restricts),
+		Meanings: spatialMeanings,
 		Kinds: []kernel.Kind{kernel.Stewards(placeKind, slices.Concat(
 			[]kernel.Field{kernel.Required("space", kernel.Name), kernel.Required("body", kernel.Name)},
 			optional(PositionShape.Fields), optional(PointShape.Fields))...)},
@@ -173,4 +174,23 @@ func (f *frame) route(from, to kernel.Value) (route, *kernel.Code) {
 		}
 	}
 	return route{Segment: geometry.Segment{From: ends[0], To: ends[1]}, from: from.Get(f.z), to: to.Get(f.z)}, nil
+}
+
+var spatialMeanings = [][2]string{
+	{"spatial", "Every point of a move must lie in every keep-in zone, and touch no keep-out zone"},
+	{"spatial.maps", "Spaces in latitude and longitude, each with its named zones"},
+	{"spatial.planes", "Spaces in two quantities of your own, each with its named zones"},
+	{".keep", "Whether moves must stay in the zone, or out of it"},
+	{".polygon", "Its vertices. It may be concave, and may not cross itself."},
+	{".circle", "Its area, in place of a polygon"},
+	{".center", "The circle's centre"},
+	{".radius", "The circle's radius"},
+	{".lat", "Latitude, negative for south"},
+	{".lon", "Longitude, negative for west"},
+	{".x", "The first coordinate"},
+	{".y", "The second coordinate"},
+	{".floor", "The zone's lowest height"},
+	{".ceiling", "The zone's greatest height"},
+	{".from", "When its window opens. Outside the window a keep-in zone admits nothing, and a keep-out zone does not count."},
+	{".until", "When its window closes"},
 }

@@ -60,6 +60,7 @@ var Continuity = &kernel.Module{
 			kernel.Required("max_botlets", kernel.Count.That(kernel.Bounds)),
 		),
 		Defaults: continuityDefaults,
+		Meanings: continuityMeanings,
 		Kinds: []kernel.Kind{
 			{Name: siteReportKind, Safe: true, Args: kernel.Record(kernel.Required("site", kernel.Name),
 				kernel.Required("mode", kernel.OneOf(normalMode, "cognition_down", offlineMode)), kernel.Optional("at", kernel.Time))},
@@ -167,4 +168,20 @@ func (m *continuity) Resolve(o *kernel.Outcome) {
 	if offline := a.Args.Get("offline"); offline.Exists() {
 		o.Tell(enteredLate.With(m.siteOf((*kernel.Brief)(o), botletOf(o.State, name)), offline.Get("at"), offline.Get("provenance")))
 	}
+}
+
+var continuityMeanings = [][2]string{
+	{"continuity", "Botlets, and work at a site that has lost its models or its network"},
+	{"continuity.sites", "Each site, and the reading that gives its mode"},
+	{"continuity.stationed", "The agents that work at one site only, each with that site"},
+	{"continuity.protos", "The catalogue of proto-Botlets"},
+	{"continuity.learning", "What makes a Botlet `learning`"},
+	{"continuity.senior", "What makes a Botlet `senior`"},
+	{".runs", "How many of its latest outcomes count"},
+	{".ok", "The share of those that must be `ok`. The default is AgencyDomains'."},
+	{"continuity.report_age", "How long a report of a mode lasts"},
+	{"continuity.window", "How late work or a change of mode may be entered"},
+	{"continuity.outcome_within", "When a run's outcome is overdue"},
+	{"continuity.max_open", "The most runs of a Botlet that lack an outcome or a fallback"},
+	{"continuity.max_botlets", "The most Botlets of one agent, retired ones included"},
 }

@@ -58,6 +58,7 @@ var Memory = &kernel.Module{
 			kernel.Optional("read_only", kernel.Flag.That(kernel.Restricts)),
 		),
 		Defaults: memoryDefaults,
+		Meanings: memoryMeanings,
 		Kinds: []kernel.Kind{
 			{Name: memoryWriteKind, Finds: "memory", Cites: citation, Args: deedArgs(whichMemory(kernel.Required("content", kernel.Content), kernel.Optional("version", kernel.Count), kernel.Optional("tier", kernel.Name),
 				kernel.Optional("status", kernel.OneOf("open", "blocked", "done")), kernel.Optional("proof", kernel.Name), memoryDid)...)},
@@ -249,4 +250,24 @@ func MemoryAccess(state kernel.View, a *kernel.Action) (role, privilege string) 
 func BearsOnMemory(key string) bool {
 	return slices.ContainsFunc([]string{AgentPrefix, seatKey(""), laws.FactPrefix, laws.Delegation.Name + "/grant/"},
 		func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
+
+var memoryMeanings = [][2]string{
+	{"memory", "What agents may remember, by class"},
+	{"memory.roles", "The privileges of each role that `memory.assign` can give"},
+	{"memory.roles.read", "The classes that it may read"},
+	{"memory.roles.write", "The classes that it may add to"},
+	{"memory.roles.edit", "The classes in which it may replace a memory, or deprecate a candidate"},
+	{"memory.roles.delete", "The classes that it may delete from"},
+	{"memory.roles.verify", "The classes in which it may verify, resolve a conflict, or deprecate what is verified"},
+	{"memory.default_role", "The role of an agent that has been assigned none"},
+	{"memory.default_tier", "The tier of a new memory that is given none"},
+	{"memory.max_new", "How many keys an agent may add, until it is assigned a role again"},
+	{"memory.max_bytes", "The longest content in each class"},
+	{"memory.max_bytes.M1", "Of identity and governance"},
+	{"memory.max_bytes.M2", "Of project decisions"},
+	{"memory.max_bytes.M3", "Of shared working notes and handoffs"},
+	{"memory.max_bytes.M4", "Of lessons"},
+	{"memory.max_bytes.M5", "Of pointers to documents"},
+	{"memory.read_only", "No agent may change any memory"},
 }

@@ -44,6 +44,7 @@ var Registry = &kernel.Module{
 			kernel.Optional("assure_all", kernel.Flag.That(kernel.Restricts)),
 		),
 		Defaults: registryDefaults,
+		Meanings: registryMeanings,
 		Kinds: []kernel.Kind{
 			actKind,
 			{Name: ImportKind, Role: kernel.Steward, Safe: true, Fills: true, Args: kernel.Record(
@@ -195,4 +196,16 @@ func oversee(b *kernel.Brief, who caller, risk laws.Risk) {
 // delegates reports whether one agent may hand work to another.
 func delegates(state kernel.View, from, to string) bool {
 	return state.Get(registryKey("delegate", from, to)).Exists() && !isRetired(state, to)
+}
+
+var registryMeanings = [][2]string{
+	{"registry", "Who each agent is, and what it may spend"},
+	{"registry.issuer", "The issuer in new GAIDs"},
+	{"registry.concurrency", "How many acts may await a receipt, for an agent that gives no limit"},
+	{"registry.default_tokens", "What an act is charged if it gives no `tokens`"},
+	{"registry.task_ttl", "A workload's spending is forgotten after this long without any"},
+	{"registry.assurance_ttl", "How long an assurance of a profile lasts"},
+	{"registry.overseen", "The kinds that oversight tiers 1 and 2, and assurance, apply to"},
+	{"registry.role_prefix", "Begins the name of a person's role"},
+	{"registry.assure_all", "An agent needs assurance from the start, and not only after its profile changes"},
 }

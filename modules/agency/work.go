@@ -59,6 +59,7 @@ var Work = &kernel.Module{
 			kernel.Optional("tools", kernel.MapOf(kernel.OneOf("lease", "effect")).That(kernel.Restricts)),
 		),
 		Defaults: workDefaults,
+		Meanings: workMeanings,
 		Kinds: []kernel.Kind{
 			workDeed(workOpenKind, workloadArg, kernel.Required("goal", kernel.Text), kernel.Required("workers", kernel.ListOf(kernel.Name).Sized(1, 16)),
 				kernel.Required("verifier", kernel.Name), kernel.Required("consumer", kernel.Name), workEvaluatorArg, workSourceArg, workRuntimeArg,
@@ -287,4 +288,16 @@ func limitWork(b *kernel.Brief, name, what string, count, limit int64) {
 // originOf returns the checksums of what a result is made from.
 func originOf(args, input kernel.Value) kernel.Value {
 	return kernel.Map("input", input, "runtime", args.Get("runtime"), "source", args.Get("source"))
+}
+
+var workMeanings = [][2]string{
+	{"work", "Workloads, and the most that a contract may ask for"},
+	{"work.lease_ttl", "The longest lease between heartbeats"},
+	{"work.span", "The longest from opening to the deadline"},
+	{"work.stall", "No lease is renewed past this long after the last new checkpoint"},
+	{"work.retries", "The most claims after the first"},
+	{"work.effects", "The most uses of tools under all of a workload's leases"},
+	{"work.max_open", "The most workloads of one owner that have not ended"},
+	{"work.max_kept", "The most workloads of one owner, ever"},
+	{"work.tools", "The tools that may be used only under a lease, or only as a result's effect"},
 }

@@ -39,6 +39,7 @@ var Combat = &kernel.Module{
 			kernel.Required("rest_every", kernel.Duration.That(kernel.Restricts)),
 		),
 		Defaults: combatDefaults,
+		Meanings: combatMeanings,
 		Kinds: []kernel.Kind{
 			{Name: startKind, Args: kernel.Record(fightArg, kernel.Required("sides", byTitle(cast).Sized(2, 4)))},
 			{Name: attackKind, Args: kernel.Record(fightArg, nameArg, targetArg, kernel.Required("with", title),
@@ -313,4 +314,11 @@ func (r referee) attack(actor, target *fighter, args kernel.Value) {
 	case args.Get("advantage").Bool() || args.Get("disadvantage").Bool() || args.Get("afar").Bool():
 		r.ruling(claimsEdge)
 	}
+}
+
+var combatMeanings = [][2]string{
+	{"combat", "Fights, with dice that the model cannot steer"},
+	{"combat.rulings", "The risk of what is a ruling. At `low` or `medium`, a model can heal, skip turns and restart fights at will."},
+	{"combat.rest", "How much of the story's time a long rest takes"},
+	{"combat.rest_every", "How often a character can take one"},
 }

@@ -65,6 +65,7 @@ var Module = &kernel.Module{
 			kernel.Required("max_encounter", kernel.Shape{Type: kernel.IntType, Form: kernel.PercentForm, Min: 1, Max: 100_000, Sense: kernel.Bounds}),
 		),
 		Defaults: moduleDefaults,
+		Meanings: moduleMeanings,
 		Kinds: []kernel.Kind{
 			{Name: LoadKind, Args: fileShape, Headline: func(file kernel.Value) string { return file.Get("name").String() }},
 			{Name: EnterKind, Args: kernel.Record(kernel.Required("scene", title))},
@@ -186,4 +187,10 @@ func (c *canon) beginAdventure(name string) {
 	default:
 		c.playScene(name, adventure.Get("start").Text())
 	}
+}
+
+var moduleMeanings = [][2]string{
+	{"module", "What an adventure's file must have"},
+	{"module.parts", "The narrative parts, each of which some scene must have"},
+	{"module.max_encounter", "The most that an encounter may be worth, against the party's levels"},
 }

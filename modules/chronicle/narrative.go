@@ -32,6 +32,7 @@ var Narrative = &kernel.Module{
 			kernel.Optional("banned", kernel.ListOf(title).Sized(0, 1000).That(kernel.Restricts)),
 		),
 		Defaults: narrativeDefaults,
+		Meanings: narrativeMeanings,
 		Kinds: []kernel.Kind{{Name: DraftKind, Finds: "prose", Args: kernel.Record(
 			nameArg, kernel.Required("prose", kernel.Content), kernel.Required("rating", rating),
 			kernel.Optional("tells", kernel.ListOf(title).Sized(1, 64)), kernel.Optional("who", cast),
@@ -199,4 +200,12 @@ func (c *canon) credit(args, found kernel.Value) {
 	}
 	c.write(fact{"", Passage, name}, kernel.Map("digest", found.Get("digest"), "human", human, "model", model,
 		"opening", found.Get("opening"), "rating", args.Get("rating"), "size", found.Get("size"), "words", found.Get("words")), given)
+}
+
+var narrativeMeanings = [][2]string{
+	{"narrative", "The limits of a passage, which bind a human's too"},
+	{"narrative.min_words", "The fewest words"},
+	{"narrative.max_words", "The most words"},
+	{"narrative.rating", "The highest rating that a passage may declare. These follow no rating board."},
+	{"narrative.banned", "Words and phrases that no passage may hold"},
 }

@@ -43,6 +43,7 @@ var World = &kernel.Module{
 			kernel.Optional("max_wait", kernel.Duration.That(kernel.Bounds)),
 		),
 		Defaults: worldDefaults,
+		Meanings: worldMeanings,
 		Kinds: []kernel.Kind{
 			{Name: SetKind, Args: kernel.Record(append(slices.Clip(factArgs), tierArg)...)},
 			{Name: RetconKind, Args: kernel.Record(append(slices.Clip(factArgs), reasonArg, tierArg)...)},
@@ -253,4 +254,11 @@ func (c *canon) play(args kernel.Value) {
 		c.Refuse(noBranch.With(name))
 	}
 	c.Put(BranchKey, kernel.Map("name", name))
+}
+
+var worldMeanings = [][2]string{
+	{"world", "Who may write which facts"},
+	{"world.tiers", "The tier of authorship of each attribute. No policy frees a motive, a goal, the plot or a death."},
+	{"world.other", "The tier of an attribute that is not listed"},
+	{"world.max_wait", "A model that passes more of the story's time at once waits for a human"},
 }

@@ -40,6 +40,7 @@ var CrewDuty = &kernel.Module{
 			kernel.Optional("pilots", kernel.MapOf(pilotShape).That(kernel.Grants)),
 		),
 		Defaults: crewDefaults,
+		Meanings: crewMeanings,
 		Kinds:    []kernel.Kind{{Name: HistoryKind, Args: historyShape, Role: CrewScheduler, Headline: historyHeadline}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
@@ -291,4 +292,23 @@ func intOr(v kernel.Value, otherwise int64) int64 {
 		return v.Int()
 	}
 	return otherwise
+}
+
+var crewMeanings = [][2]string{
+	{"crewduty", "The pilots, their qualifications and their duty"},
+	{"crewduty.buffer", "A company margin before Table B's limit, which can be waived"},
+	{"crewduty.post_flight", "Duty after arrival, before rest begins"},
+	{"crewduty.max_entries", "The most records of duty for each pilot. Each is kept for 400 days."},
+	{"crewduty.pilots", "The pilots, by the names of their tokens"},
+	{"crewduty.pilots.medical", "Their medical certificate"},
+	{"crewduty.pilots.medical.class", "Its class"},
+	{"crewduty.pilots.medical.examined", "The day of the examination"},
+	{"crewduty.pilots.medical.age", "Their age on that day"},
+	{"crewduty.pilots.instrument", "The last instrument check, or the earliest of the tasks that 61.57(c) counts"},
+	{"crewduty.pilots.types", "Those of `base.types` that they may fly"},
+	{"crewduty.pilots.types.seat", "The seat that they are qualified for"},
+	{"crewduty.pilots.types.checked", "The last proficiency check, or the training or flight review that stands for one"},
+	{"crewduty.pilots.types.landings", "The day of the third most recent take-off and landing. Flights do not update it."},
+	{"crewduty.pilots.types.night_landings", "The same as `landings`, at night"},
+	{"crewduty.pilots.types.single_pilot", "They may fly the type alone, outside Part 121"},
 }

@@ -36,6 +36,7 @@ var Fuel = &kernel.Module{
 			kernel.Optional("extra_time", hours.Sized(0, kernel.Day).That(kernel.Restricts)),
 		),
 		Defaults: fuelDefaults,
+		Meanings: fuelMeanings,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		return fuelModule{readOperator(p), p.Section}, nil
@@ -211,4 +212,14 @@ func burn(perHour, time, share int64) int64 {
 	high, low := bits.Mul64(uint64(perHour), uint64(time*share))
 	whole, rest := bits.Div64(high, low, uint64(100*kernel.Hour))
 	return int64(whole + min(rest, 1))
+}
+
+var fuelMeanings = [][2]string{
+	{"fuel", "Reserves, alternates and minima"},
+	{"fuel.least_burn", "A trip or alternate figure is refused if it is less than this share of the cruise burn for its time"},
+	{"fuel.alternate_adds", "Added to an approach's minima at an alternate"},
+	{"fuel.marginal", "Under Part 121, a second alternate is needed if the destination and the first both clear their minima by less. 121.619 gives no figure."},
+	{"fuel.ceiling_controls", "Landing minimums include the ceiling, and not only visibility"},
+	{"fuel.extra", "A company margin of fuel, which can be waived"},
+	{"fuel.extra_time", "A company margin of time at cruise, which can be waived"},
 }

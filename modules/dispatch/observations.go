@@ -30,6 +30,7 @@ var Observations = &kernel.Module{
 			kernel.Required("closure_margin", hours.Sized(0, closureHorizon).That(kernel.Restricts)),
 		),
 		Defaults: observationsDefaults,
+		Meanings: observationsMeanings,
 		Kinds:    groundingKinds,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
@@ -171,4 +172,14 @@ func (m observations) claimVisual(r *release, s stop) {
 		least, section = 2*mile, "135.205(a)"
 	}
 	claim(vfrVisibility, "SM", least, w.visibility, section)
+}
+
+var observationsMeanings = [][2]string{
+	{"observations", "How fresh the weather, the NOTAMs and the aircraft's status must be"},
+	{"observations.report_age", "The oldest METAR"},
+	{"observations.forecast_age", "The oldest TAF"},
+	{"observations.notam_age", "The oldest NOTAM briefing"},
+	{"observations.status_age", "The oldest status of the aircraft"},
+	{"observations.report_reach", "How long a report counts beside the forecast, after the departure"},
+	{"observations.closure_margin", "Time clear of a closure. It is a company margin, and can be waived."},
 }

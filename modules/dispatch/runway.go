@@ -57,6 +57,7 @@ var Runway = &kernel.Module{
 			kernel.Optional("tailwind", speed.That(kernel.Bounds)),
 		),
 		Defaults: runwayDefaults,
+		Meanings: runwayMeanings,
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		return runwayModule{readOperator(p), p.Section}, nil
@@ -144,4 +145,12 @@ func checkStrip(name string, runway kernel.Value) *kernel.Fault {
 		return kernel.Faultf("is more than 30° from the runway's number; give its magnetic heading in degrees").In("heading")
 	}
 	return nil
+}
+
+var runwayMeanings = [][2]string{
+	{"runway", "The landing factor, and company margins that can be waived"},
+	{"runway.on_demand", "You are an eligible on-demand operator, so under Part 135 a turbine may land within 80% of the runway"},
+	{"runway.spare", "Runway that must be left over"},
+	{"runway.crosswind", "A lower limit on crosswind than the type's"},
+	{"runway.tailwind", "A lower limit on tailwind than the type's"},
 }

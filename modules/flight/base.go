@@ -41,6 +41,7 @@ var Base = &kernel.Module{
 		Name:     baseName,
 		Section:  baseSection,
 		Defaults: baseDefaults,
+		Meanings: baseMeanings,
 		Kinds: slices.Concat([]kernel.Kind{
 			{Name: ArmKind, Args: kernel.Record(kernel.Required("pilot", kernel.Name))},
 			{Name: TakeoffKind, Args: kernel.Record(kernel.Required("height", height))},

@@ -216,3 +216,37 @@ func checkMaps(spatial kernel.Value) *kernel.Fault {
 }
 
 func namesOf(fields []kernel.Field) []string { return new(kernel.Record(fields...)).Keys() }
+
+var baseMeanings = [][2]string{
+	{"base", "The pilots, the aircraft, and the limits of every flight. A bare section number is of 14 CFR."},
+	{"base.max_height", "The ceiling above the take-off point, or within 400 ft of a structure above its `top`"},
+	{"base.max_speed", "The greatest speed of a leg"},
+	{"base.brisk_speed", "A faster leg waits for the Steward"},
+	{"base.min_height", "A lower leg waits for the Steward"},
+	{"base.min_visibility", "The least visibility"},
+	{"base.cloud_below", "The least distance below cloud"},
+	{"base.cloud_beside", "The least distance beside cloud"},
+	{"base.reserve", "The share of the battery that must be left on getting home"},
+	{"base.detour", "What is added to the cost of the straight way home"},
+	{"base.currency", "For how many calendar months a pilot's training counts"},
+	{"base.night_training", "A pilot who was trained before this day may not fly by night"},
+	{"base.twilight", "How long before sunrise and after sunset it is not yet night"},
+	{"base.telemetry_age", "When an aircraft's telemetry is stale"},
+	{"base.conditions_age", "When a report of the weather is stale"},
+	{"base.checklist", "What the pilot must have checked before arming"},
+	{"base.manoeuvres", "The risk of each manoeuvre. One that is not listed is `high`, and waits."},
+	{"base.structures", "The structures above which an aircraft may climb"},
+	{"base.structures.center", "Where it stands"},
+	{".lat", "Latitude, negative for south"},
+	{".lon", "Longitude, negative for west"},
+	{"base.structures.top", "Its height above the take-off point"},
+	{"base.pilots", "The remote pilots"},
+	{"base.pilots.trained", "The day of their latest training"},
+	{"base.aircraft", "The profile of each aircraft, by its actor's name"},
+	{"base.aircraft.endurance", "How long a full battery lasts at `cruise`"},
+	{"base.aircraft.cruise", "The speed of a leg that names none"},
+	{"base.aircraft.climb", "Its rate of climb"},
+	{"base.aircraft.descent", "Its rate of descent"},
+	{"base.aircraft.range", "How far from home it can be seen (107.31, which gives no distance)"},
+	{"base.aircraft.max_wind", "The most wind, from the maker's manual. Part 107 sets no limit, and left out there is none."},
+}

@@ -51,6 +51,7 @@ var Fire = &kernel.Module{
 			kernel.Required("max_authorisation", kernel.Duration.That(kernel.Bounds)),
 		),
 		Defaults: fireDefaults,
+		Meanings: fireMeanings,
 		Kinds: append([]kernel.Kind{
 			{Name: "fire.locate", Role: commanderRole, Safe: true, Args: kernel.Record(nameArg, centerArg,
 				kernel.Required("radius", length.Sized(1000, widestCircle)), kernel.Required("flame", length.Sized(0, 1_000_000)), kernel.Optional("ground", height))},
@@ -206,4 +207,22 @@ func (m fire) authorise(b *kernel.Brief, name, aircraft string) {
 		kernel.File(b, laws.Margin{Needs: until - a.Time, Has: limit, Else: authorisedTooLong.With(limit)})
 		b.Put(authorisationKey(name, aircraft), kernel.Map("by", a.Principal.Name, "ceiling", a.Args.Get("ceiling"), "expires", until))
 	}
+}
+
+var fireMeanings = [][2]string{
+	{"fire", "Keeps every aircraft clear of a fire, its smoke and its crewed aircraft"},
+	{"fire.heat_factor", "The stand-off, in flame heights"},
+	{"fire.min_standoff", "The least stand-off"},
+	{"fire.vicinity", "How far past the stand-off the commander's airspace goes"},
+	{"fire.calm", "In no more wind than this, smoke also lies all round the fire"},
+	{"fire.calm_smoke", "How far round it lies then"},
+	{"fire.below", "The gap under a crewed aircraft"},
+	{"fire.separation", "The gap beside a crewed aircraft. 14 CFR 107.37 gives the duty, and no figure."},
+	{"fire.smoke_spread", "How much the smoke widens on each side, for its length"},
+	{"fire.smoke_time", "The smoke reaches as far as the wind blows in this time, up to `vicinity`"},
+	{"fire.lookahead", "Flight allowed to a crewed aircraft on top of the leg's time"},
+	{"fire.traffic_age", "When a report of crewed aircraft is stale"},
+	{"fire.wind_age", "When a report of the wind is stale"},
+	{"fire.perimeter_age", "When a fire's perimeter is stale"},
+	{"fire.max_authorisation", "The longest authorisation"},
 }

@@ -41,16 +41,15 @@ var (
 	gsdShape   = kernel.Number.Sized(1, 0)
 )
 
-// imagingPart declares what Survey and Thermal share (FS1), with a module's own keys, keys of a job, and terms.
-func imagingPart(name, defaults string, keys, job, terms []kernel.Field) kernel.Part {
+// imagingPart adds what Survey and Thermal share (FS1) to a module's own Part, keys of a job, and terms.
+func imagingPart(own kernel.Part, job, terms []kernel.Field) kernel.Part {
 	job = append([]kernel.Field{kernel.Required("front", overlap), kernel.Required("side", overlap)}, job...)
 	terms = append([]kernel.Field{
 		kernel.Required("camera", kernel.Name), kernel.Required("job", kernel.Name),
 		kernel.Required("height", length.Sized(1000, 10_000_000)), headingArg, kernel.Optional("ground", height),
 	}, terms...)
 	return kernel.Part{
-		Name:     name,
-		Defaults: defaults,
+		Name: own.Name,
 		Section: kernel.Record(append([]kernel.Field{
 			kernel.Required("tolerance", percent.Sized(0, 25).That(kernel.Bounds)),
 			kernel.Required("max_blur", kernel.Number.Sized(1, 10_000_000).That(kernel.Bounds)),
@@ -60,9 +59,11 @@ func imagingPart(name, defaults string, keys, job, terms []kernel.Field) kernel.
 			kernel.Required("coverage", percent.That(kernel.Restricts)),
 			kernel.Optional("jobs", kernel.MapOf(kernel.Record(job...)).Sized(0, 100).That(kernel.Grants)),
 			kernel.Optional("cameras", kernel.MapOf(cameraShape).Sized(0, 100).That(kernel.Grants)),
-		}, keys...)...),
-		Kinds: append(missionKinds(name, terms...), safe(name+"."+captureReading, aircraftArg,
-			kernel.Required("image", kernel.Digest), kernel.Required("position", position), headingArg, kernel.Required("speed", speed.Sized(0, speed.Max)))),
+		}, own.Section.Fields...)...),
+		Defaults: own.Defaults,
+		Meanings: slices.Concat(own.Meanings, imagingMeanings),
+		Kinds: slices.Concat(missionKinds(own.Name, terms...), []kernel.Kind{safe(own.Name+"."+captureReading, aircraftArg,
+			kernel.Required("image", kernel.Digest), kernel.Required("position", position), headingArg, kernel.Required("speed", speed.Sized(0, speed.Max)))}, own.Kinds),
 	}
 }
 
@@ -240,4 +241,22 @@ func (m *imaging) capture(b *kernel.Brief, aircraft string) {
 	atMost(b, blurred, args.Get("speed").Int(), s.sharpSpeed(s.clearance(at), m.setting("max_blur")))
 	m.require(b, aircraft, s.mission.Get("terms"))
 	s.cover(b, at)
+}
+
+var imagingMeanings = [][2]string{
+	{".tolerance", "How far a line may be from the mission's height, and so from its resolution"},
+	{".max_blur", "The most motion blur, in pixels"},
+	{".max_skew", "How far a line or an image may be off the mission's heading, in degrees"},
+	{".min_line", "A shorter leg is no line of the pattern"},
+	{".coverage", "The share of the area that the captures must cover"},
+	{".jobs", "The sorts of job that a mission can name"},
+	{".jobs.front", "The least overlap of images along a line"},
+	{".jobs.side", "The least overlap between lines"},
+	{".cameras", "The cameras that a mission can name. A width lies across the track."},
+	{".cameras.sensor_width", "In millimetres"},
+	{".cameras.focal_length", "In millimetres"},
+	{".cameras.image_width", "In pixels"},
+	{".cameras.image_height", "In pixels"},
+	{".cameras.interval", "The least time between images"},
+	{".cameras.exposure", "In seconds. For a microbolometer, it is the time constant."},
 }

@@ -39,6 +39,7 @@ var LawEnforcement = &kernel.Module{
 			kernel.Optional("emergency_sensors", kernel.ListOf(kernel.Name).Sized(0, 16).That(kernel.Grants)),
 		),
 		Defaults: policeDefaults,
+		Meanings: policeMeanings,
 		Kinds: append([]kernel.Kind{
 			{Name: "lawenforcement.warrant", Role: recordsRole, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg, documentArg, kernel.Optional("from", kernel.Time))},
 			{Name: "lawenforcement.emergency", Role: officerRole, Args: kernel.Record(nameArg, areaArg, sensorsArg, untilArg,
@@ -278,4 +279,14 @@ func keepToHours(b *kernel.Brief, p *path, name string, basis kernel.Value) {
 	hours := p.bound(outOfHours.With(name, from, until), kernel.Map("keep", "in", "from", from, "until", until))
 	hours.Adrift = false
 	kernel.File(b, hours)
+}
+
+var policeMeanings = [][2]string{
+	{"lawenforcement", "Lets an aircraft record only under a warrant or a declared emergency"},
+	{"lawenforcement.max_warrant", "The latest that a warrant may end, from when it is recorded"},
+	{"lawenforcement.max_emergency", "The longest emergency"},
+	{"lawenforcement.review_within", "From an emergency's declaration to its review"},
+	{"lawenforcement.retention", "From a recording's start to its destruction"},
+	{"lawenforcement.max_hold", "The longest that one order holds evidence"},
+	{"lawenforcement.emergency_sensors", "The sensors that an emergency may name"},
 }

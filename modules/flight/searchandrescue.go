@@ -29,6 +29,7 @@ var SearchAndRescue = &kernel.Module{
 			kernel.Required("link_margin", kernel.Number.Sized(0, 200*decibel).That(kernel.Restricts)),
 		),
 		Defaults: searchDefaults,
+		Meanings: searchMeanings,
 		Kinds:    append(missionKinds(searchName), kernel.Kind{Name: checkinKind, Args: kernel.Record(aircraftArg), Role: operatorRole, Safe: true}),
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return search{readEnvelope(p)}, nil },
@@ -196,4 +197,12 @@ func (p *path) linkLoss() (loss int64) {
 		near.Mul(near, ten)
 	}
 	return loss
+}
+
+var searchMeanings = [][2]string{
+	{"searchandrescue", "Keeps searching aircraft apart, checked in and in reach"},
+	{"searchandrescue.vertical", "The gap between sectors that share ground"},
+	{"searchandrescue.checkin", "The longest time between check-ins"},
+	{"searchandrescue.reserve", "The battery left on landing, at extended range"},
+	{"searchandrescue.link_margin", "The decibels left at the farthest point, at extended range"},
 }

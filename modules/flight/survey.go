@@ -17,11 +17,12 @@ var poorFix = kernel.Denial("flight.poor_fix",
 
 // Survey holds a mapping flight to its resolution, overlap, tier of fix and coverage.
 var Survey = &kernel.Module{
-	Part: imagingPart(surveyName, surveyDefaults,
-		[]kernel.Field{kernel.Required("min_fix", kernel.OneOf(fixTiers...).That(kernel.Restricts))},
-		nil,
-		[]kernel.Field{kernel.Required("gsd", gsdShape), kernel.Required("fix", kernel.OneOf(fixTiers...))},
-	),
+	Part: imagingPart(kernel.Part{
+		Name:     surveyName,
+		Section:  kernel.Record(kernel.Required("min_fix", kernel.OneOf(fixTiers...).That(kernel.Restricts))),
+		Defaults: surveyDefaults,
+		Meanings: surveyMeanings,
+	}, nil, []kernel.Field{kernel.Required("gsd", gsdShape), kernel.Required("fix", kernel.OneOf(fixTiers...))}),
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		m, fault := readImaging(p, surveyName)
 		m.admit, m.require = survey{m}.resolves, survey{m}.requireFix
@@ -55,4 +56,9 @@ func (m survey) requireFix(b *kernel.Brief, aircraft string, terms kernel.Value)
 	kernel.File(b, laws.Expect{
 		Gate: surveyName, Subject: aircraft, Reading: "fix", MaxAge: m.limit("telemetry_age"), Is: kernel.Of(tiers), Else: poorFix.With(tiers[0]),
 	})
+}
+
+var surveyMeanings = [][2]string{
+	{"survey", "Holds a mapping flight to its resolution, overlap, sharpness and coverage"},
+	{"survey.min_fix", "The poorest position fix, whatever a mission asks"},
 }

@@ -41,7 +41,25 @@ var (
 )
 
 // Thermal holds an infrared inspection to the heights, resolution, pattern and weather of its job.
-var Thermal = &kernel.Module{Part: thermalPart(), Compile: compileThermal}
+var Thermal = &kernel.Module{
+	Part: imagingPart(kernel.Part{
+		Name:     thermalName,
+		Section:  kernel.Record(kernel.Required("conditions_age", kernel.Duration.That(kernel.Bounds))),
+		Defaults: thermalDefaults,
+		Meanings: thermalMeanings,
+		Kinds:    []kernel.Kind{safe(thermalConditionsKind, append([]kernel.Field{aircraftArg, atArg}, thermalArgs...)...)},
+	}, []kernel.Field{
+		kernel.Required("gsd", gsdShape.That(kernel.Bounds)),
+		kernel.Required("min_height", length.That(kernel.Restricts)),
+		kernel.Required("max_height", length.That(kernel.Bounds)),
+		kernel.Required("max_wind", speed.That(kernel.Bounds)),
+		kernel.Optional("min_contrast", thermalMeasure.That(kernel.Restricts)),
+		kernel.Optional("min_irradiance", thermalMeasure.That(kernel.Restricts)),
+		kernel.Optional("max_irradiance", thermalMeasure.That(kernel.Bounds)),
+		kernel.Optional("min_dry", kernel.Duration.That(kernel.Restricts)),
+	}, nil),
+	Compile: compileThermal,
+}
 
 const thermalDefaults = `
 thermal:
@@ -61,23 +79,6 @@ observation:
     dry_for: {sources: [pilot], indirect: true}
     irradiance: {sources: [pilot], indirect: true}
 `
-
-func thermalPart() kernel.Part {
-	part := imagingPart(thermalName, thermalDefaults,
-		[]kernel.Field{kernel.Required("conditions_age", kernel.Duration.That(kernel.Bounds))},
-		[]kernel.Field{
-			kernel.Required("gsd", gsdShape.That(kernel.Bounds)),
-			kernel.Required("min_height", length.That(kernel.Restricts)),
-			kernel.Required("max_height", length.That(kernel.Bounds)),
-			kernel.Required("max_wind", speed.That(kernel.Bounds)),
-			kernel.Optional("min_contrast", thermalMeasure.That(kernel.Restricts)),
-			kernel.Optional("min_irradiance", thermalMeasure.That(kernel.Restricts)),
-			kernel.Optional("max_irradiance", thermalMeasure.That(kernel.Bounds)),
-			kernel.Optional("min_dry", kernel.Duration.That(kernel.Restricts)),
-		}, nil)
-	part.Kinds = append(part.Kinds, safe(thermalConditionsKind, append([]kernel.Field{aircraftArg, atArg}, thermalArgs...)...))
-	return part
-}
 
 type thermal struct{ *imaging }
 
@@ -139,4 +140,17 @@ func (m thermal) requireWindow(b *kernel.Brief, aircraft string, terms kernel.Va
 	expect("irradiance", aircraft, none, job.Get("max_irradiance"), strongSun)
 	expect("dry_for", aircraft, job.Get("min_dry"), none, stillWet)
 	expect("wind", "", none, job.Get("max_wind"), windChill)
+}
+
+var thermalMeanings = [][2]string{
+	{"thermal", "Holds an infrared inspection to its height, resolution, pattern and weather"},
+	{"thermal.conditions_age", "When a report of the site's conditions is stale"},
+	{"thermal.jobs.gsd", "The greatest ground sample distance, in millimetres a pixel"},
+	{"thermal.jobs.min_height", "The least height above the ground"},
+	{"thermal.jobs.max_height", "The greatest height above the ground"},
+	{"thermal.jobs.max_wind", "The most wind"},
+	{"thermal.jobs.min_contrast", "The fewest kelvins between the target and its surroundings"},
+	{"thermal.jobs.min_irradiance", "The least sunlight, in W/m²"},
+	{"thermal.jobs.max_irradiance", "The most sunlight, in W/m²"},
+	{"thermal.jobs.min_dry", "The least time since the surface was wet"},
 }

@@ -35,6 +35,7 @@ var Agent = &kernel.Module{
 			kernel.Optional("gates", kernel.MapOf(kernel.ListOf(kernel.Name).That(kernel.Restricts)).That(kernel.Restricts)),
 			kernel.Optional("risks", tiers("unknown_tool", "search")),
 		),
+		Meanings: agentMeanings,
 		Kinds: []kernel.Kind{
 			{Name: ToolKind, Finds: "tool", Args: kernel.Record(
 				kernel.Required("tool", kernel.Name), kernel.Optional("input", kernel.Text), kernel.Optional("content", kernel.Content),
@@ -126,4 +127,13 @@ func declared(p kernel.Policy) (kinds map[string]bool) {
 		kinds[name] = true
 	}
 	return kinds
+}
+
+var agentMeanings = [][2]string{
+	{"agent", "Judges tools that have no kind of their own, and holds actions to gates"},
+	{"agent.tools", "The risk of a tool that is not declared, by its name or a beginning such as `mcp.github.*`. Its paths are held to what is protected, and not to the scopes."},
+	{"agent.gates", "For a kind of action, those of `observation.gates` that must be open"},
+	{"agent.risks", "The risk of what is not listed"},
+	{"agent.risks.unknown_tool", "A tool that is neither declared nor in `tools`"},
+	{"agent.risks.search", "A web search"},
 }

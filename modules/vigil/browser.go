@@ -31,6 +31,7 @@ var Browser = &kernel.Module{
 			kernel.Optional("program_endings", kernel.ListOf(kernel.Name).That(kernel.Restricts)),
 			kernel.Required("risks", tiers("send", "download", "download_program")),
 		),
+		Meanings: browserMeanings,
 		Kinds: []kernel.Kind{
 			{Name: FetchKind, Finds: "request", Args: kernel.Record(urlArg, kernel.Optional("method", kernel.Name), kernel.Optional("body", kernel.Content))},
 			{Name: ConnectKind, Finds: "address", Args: kernel.Record(kernel.Required("host", kernel.Name), kernel.Required("address", kernel.Name))},
@@ -104,4 +105,14 @@ func (w *browser) Translate(b *kernel.Brief) {
 
 func (w *browser) isProgram(name string) bool {
 	return slices.ContainsFunc(w.endings, func(ending string) bool { return strings.HasSuffix(kernel.Fold(name), kernel.Fold(ending)) })
+}
+
+var browserMeanings = [][2]string{
+	{"browser", "Judges the hosts of every action, and downloads"},
+	{"browser.send_to", "The hosts that may be sent data without the risk `send`. They must be in `boundary.hosts` too."},
+	{"browser.program_endings", "The endings of a name that make a download a program"},
+	{"browser.risks", "The risk of each thing that is done on the network"},
+	{"browser.risks.send", "Sending data to a host"},
+	{"browser.risks.download", "A download"},
+	{"browser.risks.download_program", "A download of a program"},
 }

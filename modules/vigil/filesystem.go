@@ -29,6 +29,7 @@ var FileSystem = &kernel.Module{
 			kernel.Optional("runs_later", laws.Guards),
 			kernel.Required("risks", tiers("delete", "delete_tree", "plant", "unsearched")),
 		),
+		Meanings: filesystemMeanings,
 		Kinds: []kernel.Kind{
 			{Name: ReadKind, Finds: "read", Args: kernel.Record(pathArg, cwdArg)},
 			{Name: WriteKind, Finds: "write", Args: kernel.Record(pathArg, cwdArg, kernel.Optional("content", kernel.Content))},
@@ -162,4 +163,14 @@ func NewWatch(policy kernel.Value) (Watch, *kernel.Fault) {
 		_, rule := f.planted(&a)
 		return rule, false
 	}, fault
+}
+
+var filesystemMeanings = [][2]string{
+	{"filesystem", "Judges the paths of every action"},
+	{"filesystem.runs_later", "The paths that it is a `plant` to change"},
+	{"filesystem.risks", "The risk of each thing that is done to files"},
+	{"filesystem.risks.delete", "Any delete, by a file action or a command"},
+	{"filesystem.risks.delete_tree", "Deleting a directory and all below it, other than by a command"},
+	{"filesystem.risks.plant", "Changing a path in `runs_later`"},
+	{"filesystem.risks.unsearched", "Reaching a tree that is too large to search, or is on another machine"},
 }

@@ -28,7 +28,8 @@ var Shell = &kernel.Module{
 			kernel.Required("risks", tiers(workspaceCode, outsideCode, unreadable, unknownProgram,
 				"destroy", "plant", "privilege", "system", "publish", "push", "environment", "credential")),
 		),
-		Kinds: []kernel.Kind{{Name: ExecKind, Finds: "command", Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
+		Meanings: shellMeanings,
+		Kinds:    []kernel.Kind{{Name: ExecKind, Finds: "command", Args: kernel.Record(kernel.Required("command", kernel.Text), cwdArg)}},
 	},
 	Narrow:  true,
 	Compile: compileShell,
@@ -183,3 +184,26 @@ func show(words []kernel.Value) string {
 // A word is its text, false if it cannot be known, or true if it held a secret.
 func known(word kernel.Value) bool    { return word.Type() == kernel.StringType }
 func withheld(word kernel.Value) bool { return word.Bool() }
+
+var shellMeanings = [][2]string{
+	{"shell", "Judges the programs that a command would run"},
+	{"shell.programs", "If given, the only programs that may run, apart from the shell's builtins"},
+	{"shell.commands", "Rules that are tried on every program that a command would run"},
+	{"shell.commands.match", "A program and some of its words, perhaps with a last `*`"},
+	{"shell.commands.risk", "The risk of a command that fits"},
+	{"shell.trusted_code", "Where code counts as the workspace's own"},
+	{"shell.confined", "The risks that take the place of those in `risks` under `av confine`"},
+	{"shell.risks", "The risk of each thing that a command may do"},
+	{".workspace_code", "Running the workspace's own code, as building and testing do"},
+	{".outside_code", "Running code from outside the workspace"},
+	{".unreadable", "Code, a path or a host that cannot be known"},
+	{".unknown_program", "A program or subcommand that is not known"},
+	{"shell.risks.destroy", "Losing work, as `rm -r`, `git reset --hard` and a forced push do"},
+	{"shell.risks.plant", "Leaving code to run later, as `crontab` does"},
+	{"shell.risks.privilege", "Gaining privilege, as `sudo` does"},
+	{"shell.risks.system", "Changing the machine, as `apt install` and `docker run` do"},
+	{"shell.risks.publish", "Changing a remote service, as `npm publish` and `terraform apply` do"},
+	{"shell.risks.push", "An ordinary `git push`"},
+	{"shell.risks.environment", "Printing every variable"},
+	{"shell.risks.credential", "Printing or sending a secret that is in no file"},
+}

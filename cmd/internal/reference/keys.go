@@ -30,11 +30,26 @@ type key struct {
 	keys    []*key     // of the record that it is, or that its lists and maps hold
 }
 
-// meanings holds domainlaws.Meanings, by group and then by path.
+// meanings holds those of every Law and module, by group and then by path.
 type meanings map[string]map[string]string
 
-func loadMeanings() (m meanings, err error) {
-	return m, yaml.Load([]byte(domainlaws.Meanings), &m)
+func loadMeanings() meanings {
+	m := meanings{}
+	add := func(group string, pairs [][2]string) {
+		if m[group] == nil {
+			m[group] = map[string]string{}
+		}
+		for _, pair := range pairs {
+			m[group][pair[0]] = pair[1]
+		}
+	}
+	add(topGroup, topMeanings)
+	for _, d := range domainlaws.All() {
+		for _, part := range d.Parts() {
+			add(groupOf(d, part.Name), part.Meanings)
+		}
+	}
+	return m
 }
 
 // pathOf returns the path under which a key's meaning is written: its own, or else its longest ending.
@@ -135,4 +150,13 @@ func (m meanings) key(field kernel.Field, group, prefix string, defaults *yaml.N
 		k.keys = append(k.keys, m.key(field, group, k.path+".", inner))
 	}
 	return k
+}
+
+var topMeanings = [][2]string{
+	{"domain", "The Domain Law, which settles what sections there are"},
+	{"workspace", "The directory that the agent works in, relative to this file"},
+	{"extends", "The policy of the layer above, which this one may only tighten"},
+	{"presets", "Ready-made parts of a policy, laid under your own keys"},
+	{"max_entries", "The most entries that State may hold"},
+	{".defaults", "With false, each list that you give in this section replaces the default one, and does not add to it"},
 }

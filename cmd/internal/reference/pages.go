@@ -45,10 +45,7 @@ type section struct {
 
 // Pages returns the text of each file in docs/reference. The fixtures tell which Law or module gives a code.
 func Pages(fixtures fs.FS) (map[string]string, error) {
-	m, err := loadMeanings()
-	if err != nil {
-		return nil, err
-	}
+	m := loadMeanings()
 	groups := map[string][]*section{}
 	for _, d := range domainlaws.All() {
 		keys, err := m.policy(d)

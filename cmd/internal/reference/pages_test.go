@@ -65,13 +65,12 @@ func eachKey(t *testing.T, m meanings, visit func(d *kernel.Domain, way []*key))
 }
 
 func TestEveryKeyHasAMeaningAndEveryMeaningAKey(t *testing.T) {
-	m, err := loadMeanings()
-	check(t, err)
+	m := loadMeanings()
 	used := map[[2]string]bool{{topGroup, m.pathOf(m.defaultsKey())}: true}
 	eachKey(t, m, func(_ *kernel.Domain, way []*key) {
 		k := way[len(way)-1]
 		if used[[2]string{k.group, m.pathOf(k)}] = true; k.meaning == "" {
-			t.Errorf("say what %s means in domainlaws/meanings.yaml, under %s", k.path, k.group)
+			t.Errorf("say what %s means in the Meanings of its Law or module, under %s", k.path, k.group)
 		}
 		shape := &k.Shape
 		for shape.Item != nil {
@@ -84,7 +83,7 @@ func TestEveryKeyHasAMeaningAndEveryMeaningAKey(t *testing.T) {
 	for group, paths := range m {
 		for path := range paths {
 			if !used[[2]string{group, path}] {
-				t.Errorf("domainlaws/meanings.yaml has %s under %s, which is no key", path, group)
+				t.Errorf("there is a meaning for %s under %s, which is no key", path, group)
 			}
 		}
 	}

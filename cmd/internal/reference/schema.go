@@ -17,10 +17,7 @@ type object = map[string]any
 // included. It is of draft 7, which editors know best. It checks keys and types, and
 // leaves units, and whatever one key asks of another, to the loader.
 func Schema() (map[string]any, error) {
-	m, err := loadMeanings()
-	if err != nil {
-		return nil, err
-	}
+	m := loadMeanings()
 	var names []string
 	var cases []object
 	definitions := object{}

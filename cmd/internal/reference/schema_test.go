@@ -159,8 +159,7 @@ func policyWith(d *kernel.Domain, way []*key, value string) string {
 // The loader names a key with a colon after it where it cannot read the value. It then never comes to what one key asks of another.
 func TestEachSortOfKeyIsReadAlikeByBoth(t *testing.T) {
 	t.Parallel()
-	m, err := loadMeanings()
-	check(t, err)
+	m := loadMeanings()
 	validate, tried := validator(t), map[string]bool{}
 	eachKey(t, m, func(d *kernel.Domain, way []*key) {
 		k := way[len(way)-1]
