@@ -30,30 +30,35 @@ func TestDocs(t *testing.T) {
 	pages, err := doublestar.FilepathGlob("../docs/**/*.md")
 	check(t, err)
 	pages = slices.DeleteFunc(pages, func(page string) bool { return page == extending })
-	commands := 0
 	for _, page := range append(pages, "../README.md") {
-		text, err := os.ReadFile(page)
-		check(t, err)
-		top := t.TempDir()
-		dir, env := filepath.Join(top, "app"), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(top, "home")}
-		text = []byte(withFreePorts(t, string(text)))
-		check(t, os.CopyFS(filepath.Join(dir, "examples"), examples.Files))
-		for _, block := range fence.FindAllStringSubmatch(string(text), -1) {
-			switch language, body := block[1], block[2]; {
-			case language == "console":
-				commands += runTranscript(t, dir, env, page, body)
-			case language == "yaml" && strings.HasPrefix(body, "domain:"):
-				if _, err := (agentvector.Policy{YAML: body}).Validate(); err != nil {
-					t.Errorf("%s: %v", page, err)
-				}
-			case language == "go", language == "python":
-				checkQuote(t, "../examples", page, body)
+		t.Run(strings.TrimPrefix(strings.TrimPrefix(page, "../"), "docs/"), func(t *testing.T) {
+			if runPage(t, page) == 0 && page == "../README.md" {
+				t.Error("the README shows no command")
 			}
+		})
+	}
+}
+
+func runPage(t *testing.T, page string) (commands int) {
+	text, err := os.ReadFile(page)
+	check(t, err)
+	top := t.TempDir()
+	dir, env := filepath.Join(top, "app"), []string{"PATH=" + os.Getenv("PATH"), "HOME=" + filepath.Join(top, "home")}
+	text = []byte(withFreePorts(t, string(text)))
+	check(t, os.CopyFS(filepath.Join(dir, "examples"), examples.Files))
+	for _, block := range fence.FindAllStringSubmatch(string(text), -1) {
+		switch language, body := block[1], block[2]; {
+		case language == "console":
+			commands += runTranscript(t, dir, env, page, body)
+		case language == "yaml" && strings.HasPrefix(body, "domain:"):
+			if _, err := (agentvector.Policy{YAML: body}).Validate(); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		case language == "go", language == "python":
+			checkQuote(t, "../examples", page, body)
 		}
 	}
-	if commands == 0 {
-		t.Error("the docs show no command")
-	}
+	return commands
 }
 
 var loopback = regexp.MustCompile(`127\.0\.0\.1:\d+`)
@@ -87,6 +92,9 @@ func checkQuote(t *testing.T, dir, page, block string) {
 	}
 }
 
+// progress is a line that a command prints only on a slow machine.
+var progress = regexp.MustCompile(`(?m)^[\w ]+: \d+%, \d+ of \d+ \w+\n`)
+
 func runTranscript(t *testing.T, dir string, env []string, page, transcript string) int {
 	steps := strings.Split("\n"+transcript, "\n$ ")[1:]
 	for _, step := range steps {
@@ -94,6 +102,7 @@ func runTranscript(t *testing.T, dir string, env []string, page, transcript stri
 		cmd := exec.Command("sh", "-c", strings.Replace(command, "go run ./cmd/", "", 1))
 		cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, env, &syscall.SysProcAttr{Setpgid: true}
 		out, _ := cmd.CombinedOutput() // a denial's status is not 0, and the output says so
+		out = progress.ReplaceAll(out, nil)
 		if strings.HasSuffix(command, "&") {
 			t.Cleanup(func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }) // unless the page has stopped it
 		}

@@ -40,7 +40,7 @@ func Schema() (map[string]any, error) {
 	}
 	return object{
 		"$schema":     "http://json-schema.org/draft-07/schema#",
-		"title":       "AgentVector policy",
+		"$comment":    "A policy of AgentVector, as av policy schema describes it",
 		"type":        "object",
 		"required":    []string{"domain"},
 		"properties":  object{"domain": object{"description": m[topGroup]["domain"], "enum": names}},
@@ -61,7 +61,7 @@ func (at place) policy() object { return object{"$ref": "#/definitions/" + at.do
 func (at place) record(keys []*key) object {
 	properties, required := object{}, []string{}
 	for _, k := range keys {
-		schema := at.value(&k.Shape, k.keys)
+		schema := orBlank(at.value(&k.Shape, k.keys))
 		schema["description"] = describe(k)
 		if k.usual != nil && k.usual.Kind == yaml.ScalarNode {
 			schema["default"] = k.usual.Value
@@ -73,8 +73,15 @@ func (at place) record(keys []*key) object {
 			required = append(required, k.Name)
 		}
 	}
-	// A map with nothing under it is an empty one.
-	return object{"type": []string{"object", "null"}, "properties": properties, "required": required, "additionalProperties": false}
+	return object{"type": "object", "properties": properties, "required": required, "additionalProperties": false}
+}
+
+// orBlank also admits a key with nothing under it, as when all of that is commented out.
+func orBlank(schema object) object {
+	if only, ok := schema["type"].(string); ok && (only == "object" || only == "array") {
+		schema["type"] = []string{only, "null"}
+	}
+	return schema
 }
 
 func (at place) value(s *kernel.Shape, keys []*key) object {
@@ -83,10 +90,9 @@ func (at place) value(s *kernel.Shape, keys []*key) object {
 		return object{"allOf": []object{at.policy()}}
 	case s.Type == kernel.ListType:
 		at.inList = true
-		// So is a list whose items are all commented out.
-		return object{"type": []string{"array", "null"}, "items": at.value(s.Item, keys)}
+		return object{"type": "array", "items": at.value(s.Item, keys)}
 	case s.Item != nil:
-		return object{"type": []string{"object", "null"}, "additionalProperties": at.value(s.Item, keys)}
+		return object{"type": "object", "additionalProperties": orBlank(at.value(s.Item, keys))}
 	case s.Form == kernel.TableForm:
 		return anyOf(at.record(keys), object{"type": "string", "pattern": `\n`})
 	case s.Short != "":
@@ -100,7 +106,9 @@ func (at place) value(s *kernel.Shape, keys []*key) object {
 
 // scalar admits what an editor's YAML makes of each way to write a value. The loader takes the text as it was typed.
 func scalar(s *kernel.Shape) object {
-	quantity := object{"type": "string", "pattern": "[0-9]"}
+	// Validators ignore the messages, and editors show them in place of their own.
+	hint := "Expected this type: " + formOf(s).noun + ", such as " + formOf(s).example
+	quantity := object{"type": "string", "pattern": "[0-9]", "errorMessage": hint, "patternErrorMessage": hint}
 	switch {
 	case s.Choices != nil:
 		return object{"enum": s.Choices}
