@@ -14,8 +14,8 @@ const (
 	ink                    = "#737b85"
 	blue                   = "#2b7de9"
 	panelWidth, plotHeight = 300, 170
-	plotLeft, plotTop      = 48, 40
-	plotWidth              = 168 // which leaves room for the lines' names
+	plotLeft, plotTop      = 56, 40
+	plotWidth              = 160 // which leaves room for the lines' names
 )
 
 var peerColours = []string{"#c2691d", "#2a9160", "#a366d6"}
@@ -60,6 +60,13 @@ func fromZero(most float64, label func(float64) string) axis {
 	return a
 }
 
+func microseconds(ns float64) string {
+	if ns < 1000 {
+		return fmt.Sprint(ns / 1000)
+	}
+	return grouped(ns / 1000)
+}
+
 func heights(lines []line) (all []float64) {
 	for _, l := range lines {
 		all = append(all, l.y...)
@@ -101,9 +108,9 @@ func chart() []byte {
 		3*panelWidth, plotTop+plotHeight+30, ink)
 	fmt.Fprintln(svg, "<title>The time of a decision by the number of rules, and the rate and memory of 64 durable callers</title>")
 	panel(svg, 0, "µs a decision, by number of rules", times, logarithmic(times[0].x, grouped),
-		logarithmic(heights(times), func(ns float64) string { return fmt.Sprint(ns / 1000) }))
+		logarithmic(heights(times), microseconds))
 	panel(svg, 1, "Synced writes a second, 64 callers", rates, elapsed,
-		fromZero(slices.Max(heights(rates)), func(v float64) string { return fmt.Sprint(v/1000, "k") }))
+		fromZero(slices.Max(heights(rates)), grouped))
 	panel(svg, 2, "MB of memory meanwhile", memory, elapsed, fromZero(slices.Max(heights(memory)), grouped))
 	fmt.Fprintln(svg, "</svg>")
 	return svg.Bytes()
@@ -113,9 +120,9 @@ func panel(svg *bytes.Buffer, position int, title string, lines []line, x, y axi
 	across := func(v float64) float64 { return plotWidth * x.place(v) }
 	down := func(v float64) float64 { return plotHeight * (1 - y.place(v)) }
 	fmt.Fprintf(svg, `<g transform="translate(%d %d)">`+"\n", position*panelWidth+plotLeft, plotTop)
-	fmt.Fprintf(svg, `<text x="-36" y="-20" font-size="13" font-weight="600">%s</text>`+"\n", title)
+	fmt.Fprintf(svg, `<text x="-44" y="-20" font-size="13" font-weight="600">%s</text>`+"\n", title)
 	for _, v := range y.ticks {
-		fmt.Fprintf(svg, `<path d="M0 %.1fh%d" stroke=%q opacity=".25"/><text x="-6" y="%[1].1f" dy="4" text-anchor="end">%[4]s</text>`+"\n", down(v), plotWidth, ink, y.label(v))
+		fmt.Fprintf(svg, `<path d="M0 %.1fh%d" stroke=%q opacity=".25"/><text x="-6" y="%.1[1]f" dy="4" text-anchor="end">%[4]s</text>`+"\n", down(v), plotWidth, ink, y.label(v))
 	}
 	for _, v := range x.ticks {
 		fmt.Fprintf(svg, `<text x="%.1f" y="%d" text-anchor="middle">%s</text>`+"\n", across(v), plotHeight+20, x.label(v))
