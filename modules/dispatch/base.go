@@ -201,6 +201,6 @@ var baseMeanings = [][2]string{
 	{"base.airports.approaches.visibility", "The visibility that it needs"},
 	{"base.airports.approaches.alternate", "Its published alternate minima, for Part 91"},
 	{"base.airports.approaches.not_alternate", "It does not count at an alternate"},
-	{".ceiling", "The ceiling's part of that"},
-	{".visibility", "The visibility's part of that"},
+	{".ceiling", "The least ceiling"},
+	{".visibility", "The least visibility"},
 }

@@ -51,7 +51,7 @@ func codesPage(files fs.FS) (string, error) {
 
 // isLaw takes the reducer for a Law too, as a Verdict does.
 func isLaw(name string) bool {
-	return name == "kernel" || slices.ContainsFunc(domainlaws.All(), func(d *kernel.Domain) bool { return groupOf(d, name) == lawsGroup })
+	return name == "kernel" || slices.ContainsFunc(domainlaws.All(), func(d *kernel.Domain) bool { return pageOf(d, name) == lawsPage })
 }
 
 func distinct(names []string) []string {

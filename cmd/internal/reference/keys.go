@@ -9,14 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/kernel"
-)
-
-// The groups of meanings that are no Domain Law's.
-const (
-	topGroup  = "policy"
-	lawsGroup = "laws"
 )
 
 // key is one key of a policy, as people write it.
@@ -24,47 +17,37 @@ type key struct {
 	kernel.Field
 	// path is from the policy's top, without list positions and free names.
 	path    string
-	group   string
 	meaning string
 	usual   *yaml.Node // its default, as that was typed
 	keys    []*key     // of the record that it is, or that its lists and maps hold
 }
 
-// meanings holds those of every Law and module, by group and then by path.
-type meanings map[string]map[string]string
+// meanings are those of one Law or module, as kernel.Part has them.
+type meanings [][2]string
 
-func loadMeanings() meanings {
-	m := meanings{}
-	add := func(group string, pairs [][2]string) {
-		if m[group] == nil {
-			m[group] = map[string]string{}
-		}
-		for _, pair := range pairs {
-			m[group][pair[0]] = pair[1]
+// meaningsOf returns the meanings that cover a key at the top of a policy.
+func meaningsOf(d *kernel.Domain, name string) meanings {
+	for _, part := range d.Parts() {
+		if part.Name == name {
+			return part.Meanings
 		}
 	}
-	add(topGroup, topMeanings)
-	for _, d := range domainlaws.All() {
-		for _, part := range d.Parts() {
-			add(groupOf(d, part.Name), part.Meanings)
-		}
-	}
-	return m
+	return topMeanings
 }
 
-// pathOf returns the path under which a key's meaning is written: its own, or else its longest ending.
-func (m meanings) pathOf(k *key) string {
-	for path := k.path; ; {
-		next := strings.IndexByte(path[1:], '.')
-		if m[k.group][path] != "" || next < 0 {
-			return path
+// find returns the meaning that is for a path, or else for its longest ending.
+func (m meanings) find(path string) (found [2]string) {
+	for _, pair := range m {
+		fits := pair[0] == path || strings.HasPrefix(pair[0], ".") && strings.HasSuffix(path, pair[0])
+		if fits && len(pair[0]) > len(found[0]) {
+			found = pair
 		}
-		path = path[1+next:]
 	}
+	return found
 }
 
-// policy returns the keys at the top of a Domain Law's policy.
-func (m meanings) policy(d *kernel.Domain) ([]*key, error) {
+// keysOf returns the keys at the top of a Domain Law's policy.
+func keysOf(d *kernel.Domain) ([]*key, error) {
 	var defaults yaml.Node
 	for _, text := range d.DefaultTexts() {
 		var doc yaml.Node
@@ -78,7 +61,7 @@ func (m meanings) policy(d *kernel.Domain) ([]*key, error) {
 	}
 	var keys []*key
 	for _, field := range append(d.PolicyShape().Fields, directives(d)...) {
-		keys = append(keys, m.key(field, groupOf(d, field.Name), "", &defaults))
+		keys = append(keys, meaningsOf(d, field.Name).key(field, "", &defaults))
 	}
 	return keys, nil
 }
@@ -115,27 +98,13 @@ func directives(d *kernel.Domain) []kernel.Field {
 }
 
 // defaultsKey is the key that the loader takes for itself in each section that is a record.
-func (m meanings) defaultsKey() *key {
-	return m.key(kernel.Optional("defaults", kernel.Flag), topGroup, "SECTION.", nil)
+func defaultsKey() *key {
+	return topMeanings.key(kernel.Optional("defaults", kernel.Flag), "SECTION.", nil)
 }
 
-// groupOf returns the group that has a section's meanings. A module that several
-// Domain Laws share belongs to the one with the fewest, which is about little else.
-func groupOf(d *kernel.Domain, section string) string {
-	if slices.ContainsFunc(d.Laws, func(law *kernel.Law) bool { return law.Name == section }) {
-		return lawsGroup
-	}
-	i := slices.IndexFunc(d.Modules, func(module *kernel.Module) bool { return module.Name == section })
-	if i < 0 {
-		return topGroup
-	}
-	sharing := slices.DeleteFunc(domainlaws.All(), func(other *kernel.Domain) bool { return !slices.Contains(other.Modules, d.Modules[i]) })
-	return slices.MinFunc(sharing, func(a, b *kernel.Domain) int { return len(a.Modules) - len(b.Modules) }).Name
-}
-
-func (m meanings) key(field kernel.Field, group, prefix string, defaults *yaml.Node) *key {
-	k := &key{Field: field, path: prefix + field.Name, group: group}
-	k.meaning = m[group][m.pathOf(k)]
+func (m meanings) key(field kernel.Field, prefix string, defaults *yaml.Node) *key {
+	k := &key{Field: field, path: prefix + field.Name}
+	k.meaning = m.find(k.path)[1]
 	for i := 0; defaults != nil && i < len(defaults.Content); i += 2 {
 		if name := defaults.Content[i]; name.Value == field.Name {
 			k.usual = defaults.Content[i+1]
@@ -147,12 +116,12 @@ func (m meanings) key(field kernel.Field, group, prefix string, defaults *yaml.N
 		record, inner = record.Item, nil // an entry of your own has no defaults
 	}
 	for _, field := range record.Fields {
-		k.keys = append(k.keys, m.key(field, group, k.path+".", inner))
+		k.keys = append(k.keys, m.key(field, k.path+".", inner))
 	}
 	return k
 }
 
-var topMeanings = [][2]string{
+var topMeanings = meanings{
 	{"domain", "The Domain Law, which settles what sections there are"},
 	{"workspace", "The directory that the agent works in, relative to this file"},
 	{"extends", "The policy of the layer above, which this one may only tighten"},

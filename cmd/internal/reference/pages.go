@@ -15,6 +15,26 @@ import (
 // Regenerate is the command that writes the pages.
 const Regenerate = "go test ./cmd/internal/reference -update"
 
+// The pages of keys that are no Domain Law's.
+const (
+	topPage  = "README"
+	lawsPage = "laws"
+)
+
+// pageOf returns the page that has a key at the top of a policy. A module that several
+// Domain Laws share is on that of the one with the fewest, which is about little else.
+func pageOf(d *kernel.Domain, name string) string {
+	if slices.ContainsFunc(d.Laws, func(law *kernel.Law) bool { return law.Name == name }) {
+		return lawsPage
+	}
+	i := slices.IndexFunc(d.Modules, func(module *kernel.Module) bool { return module.Name == name })
+	if i < 0 {
+		return topPage
+	}
+	sharing := slices.DeleteFunc(domainlaws.All(), func(other *kernel.Domain) bool { return !slices.Contains(other.Modules, d.Modules[i]) })
+	return slices.MinFunc(sharing, func(a, b *kernel.Domain) int { return len(a.Modules) - len(b.Modules) }).Name
+}
+
 // page is Markdown in the making.
 type page struct{ strings.Builder }
 
@@ -45,43 +65,44 @@ type section struct {
 
 // Pages returns the text of each file in docs/reference. The fixtures tell which Law or module gives a code.
 func Pages(fixtures fs.FS) (map[string]string, error) {
-	m := loadMeanings()
-	groups := map[string][]*section{}
+	onPage := map[string][]*section{}
 	for _, d := range domainlaws.All() {
-		keys, err := m.policy(d)
+		keys, err := keysOf(d)
 		if err != nil {
 			return nil, err
 		}
 		for _, k := range keys {
-			i := slices.IndexFunc(groups[k.group], func(s *section) bool { return s.under[0].Name == k.Name })
+			name := pageOf(d, k.Name)
+			i := slices.IndexFunc(onPage[name], func(s *section) bool { return s.under[0].Name == k.Name })
 			if i < 0 {
-				i, groups[k.group] = len(groups[k.group]), append(groups[k.group], new(section))
+				i, onPage[name] = len(onPage[name]), append(onPage[name], new(section))
 			}
-			s := groups[k.group][i]
+			s := onPage[name][i]
 			s.domains, s.under = append(s.domains, d.Name), append(s.under, k)
 		}
 	}
 	codes, err := codesPage(fixtures)
-	pages := map[string]string{"README.md": indexPage(groups, m.defaultsKey()), "codes.md": codes}
-	for group, sections := range groups {
-		if group != topGroup {
-			pages[group+".md"] = keysPage(group, sections)
+	pages := map[string]string{"README.md": indexPage(onPage), "codes.md": codes}
+	for name, sections := range onPage {
+		if name != topPage {
+			pages[name+".md"] = keysPage(name, sections)
 		}
 	}
 	return pages, err
 }
 
-func indexPage(groups map[string][]*section, defaults *key) string {
+func indexPage(onPage map[string][]*section) string {
 	p := newPage("Reference", "These pages list every key of a policy, and [every code](codes.md) of a decision. [policy.md](../policy.md) says how to write a policy.")
 	fmt.Fprintf(p, "\n## Sections\n")
 	p.table("`domain`", "Its modules' sections", "Its Laws' sections")
 	for _, d := range domainlaws.All() {
 		var modules, laws []string
 		for _, field := range d.PolicyShape().Fields {
-			link := fmt.Sprintf("[`%s`](%s.md#%[1]s)", field.Name, groupOf(d, field.Name))
-			if group := groupOf(d, field.Name); group == lawsGroup {
+			name := pageOf(d, field.Name)
+			link := fmt.Sprintf("[`%s`](%s.md#%[1]s)", field.Name, name)
+			if name == lawsPage {
 				laws = append(laws, link)
-			} else if group != topGroup {
+			} else if name != topPage {
 				modules = append(modules, link)
 			}
 		}
@@ -90,7 +111,7 @@ func indexPage(groups map[string][]*section, defaults *key) string {
 
 	fmt.Fprintf(p, "\n## Other keys\n")
 	p.table("Key", "Type", "Meaning")
-	for _, s := range append(groups[topGroup], &section{under: []*key{defaults}}) {
+	for _, s := range append(onPage[topPage], &section{under: []*key{defaultsKey()}}) {
 		k := s.under[0]
 		p.row("`"+k.path+"`", typeOf(&k.Shape, false), k.meaning)
 	}
@@ -107,10 +128,10 @@ func indexPage(groups map[string][]*section, defaults *key) string {
 	return p.String()
 }
 
-func keysPage(group string, sections []*section) string {
+func keysPage(name string, sections []*section) string {
 	title := "Keys of the Laws"
-	if group != lawsGroup {
-		title = "Keys of `domain: " + group + "`"
+	if name != lawsPage {
+		title = "Keys of `domain: " + name + "`"
 	}
 	p := newPage(title, "In a key, `*` is a name of your own and `[]` an item of a list. A required key is so wherever the map around it is given. "+
 		"A default with no source beside it is an operator's default, and `av policy show --domain NAME` prints them all in full. "+
@@ -118,7 +139,7 @@ func keysPage(group string, sections []*section) string {
 	for _, s := range sections {
 		k := s.under[0]
 		fmt.Fprintf(p, "\n## %s\n\n%s.", k.Name, strings.TrimSuffix(k.meaning, "."))
-		if len(s.domains) > 1 || group == lawsGroup {
+		if len(s.domains) > 1 || name == lawsPage {
 			fmt.Fprintf(p, " It is a section of %s.", quoteAll(s.domains, " and "))
 		}
 		p.WriteString("\n")

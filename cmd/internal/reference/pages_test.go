@@ -49,7 +49,7 @@ func TestThePagesAreCurrent(t *testing.T) {
 }
 
 // eachKey calls visit with every key of every Domain Law, after the keys that lead to it.
-func eachKey(t *testing.T, m meanings, visit func(d *kernel.Domain, way []*key)) {
+func eachKey(t *testing.T, visit func(d *kernel.Domain, way []*key)) {
 	var walk func(d *kernel.Domain, way, keys []*key)
 	walk = func(d *kernel.Domain, way, keys []*key) {
 		for _, k := range keys {
@@ -58,19 +58,18 @@ func eachKey(t *testing.T, m meanings, visit func(d *kernel.Domain, way []*key))
 		}
 	}
 	for _, d := range domainlaws.All() {
-		keys, err := m.policy(d)
+		keys, err := keysOf(d)
 		check(t, err)
 		walk(d, nil, keys)
 	}
 }
 
 func TestEveryKeyHasAMeaningAndEveryMeaningAKey(t *testing.T) {
-	m := loadMeanings()
-	used := map[[2]string]bool{{topGroup, m.pathOf(m.defaultsKey())}: true}
-	eachKey(t, m, func(_ *kernel.Domain, way []*key) {
+	used := map[[2]string]bool{}
+	eachKey(t, func(d *kernel.Domain, way []*key) {
 		k := way[len(way)-1]
-		if used[[2]string{k.group, m.pathOf(k)}] = true; k.meaning == "" {
-			t.Errorf("say what %s means in the Meanings of its Law or module, under %s", k.path, k.group)
+		if used[meaningsOf(d, way[0].Name).find(k.path)] = true; k.meaning == "" {
+			t.Errorf("%s: say what %s means, in the Meanings of its Law or module", d.Name, k.path)
 		}
 		shape := &k.Shape
 		for shape.Item != nil {
@@ -80,10 +79,12 @@ func TestEveryKeyHasAMeaningAndEveryMeaningAKey(t *testing.T) {
 			t.Errorf("say how the Form of %s is written, in forms.go", k.path)
 		}
 	})
-	for group, paths := range m {
-		for path := range paths {
-			if !used[[2]string{group, path}] {
-				t.Errorf("there is a meaning for %s under %s, which is no key", path, group)
+	for _, d := range domainlaws.All() {
+		for _, part := range d.Parts() {
+			for _, pair := range part.Meanings {
+				if !used[pair] {
+					t.Errorf("%s: %s has a meaning for %s, which is no key", d.Name, part.Name, pair[0])
+				}
 			}
 		}
 	}

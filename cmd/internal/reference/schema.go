@@ -17,18 +17,17 @@ type object = map[string]any
 // included. It is of draft 7, which editors know best. It checks keys and types, and
 // leaves units, and whatever one key asks of another, to the loader.
 func Schema() (map[string]any, error) {
-	m := loadMeanings()
 	var names []string
 	var cases []object
 	definitions := object{}
 	for _, d := range domainlaws.All() {
-		keys, err := m.policy(d)
+		keys, err := keysOf(d)
 		if err != nil {
 			return nil, err
 		}
 		for _, k := range keys {
 			if k.Shape.Fields != nil {
-				k.keys = append(k.keys, m.defaultsKey())
+				k.keys = append(k.keys, defaultsKey())
 			}
 		}
 		definitions[d.Name] = place{domain: d.Name}.record(keys)
@@ -43,7 +42,7 @@ func Schema() (map[string]any, error) {
 		"$comment":    "A policy of AgentVector, as av policy schema describes it",
 		"type":        "object",
 		"required":    []string{"domain"},
-		"properties":  object{"domain": object{"description": m[topGroup]["domain"], "enum": names}},
+		"properties":  object{"domain": object{"description": topMeanings.find("domain")[1], "enum": names}},
 		"allOf":       cases,
 		"definitions": definitions,
 	}, nil

@@ -11,12 +11,14 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-json-experiment/json"
+	"github.com/google/go-cmp/cmp"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/intake/policy"
 	"github.com/agentvector/agentvector/kernel"
+	"github.com/agentvector/agentvector/laws"
 )
 
 // validator returns what checks a policy's text by the schema, as an editor would.
@@ -159,13 +161,12 @@ func policyWith(d *kernel.Domain, way []*key, value string) string {
 // The loader names a key with a colon after it where it cannot read the value. It then never comes to what one key asks of another.
 func TestEachSortOfKeyIsReadAlikeByBoth(t *testing.T) {
 	t.Parallel()
-	m := loadMeanings()
 	validate, tried := validator(t), map[string]bool{}
-	eachKey(t, m, func(d *kernel.Domain, way []*key) {
+	eachKey(t, func(d *kernel.Domain, way []*key) {
 		k := way[len(way)-1]
 		s := &k.Shape
 		sort := fmt.Sprint(s.Type, s.Form, s.Item == nil, s.Choices == nil, s.Refers, s.Short != "")
-		if tried[sort] || k.group == topGroup || s.Form == kernel.PolicyForm {
+		if tried[sort] || pageOf(d, way[0].Name) == topPage || s.Form == kernel.PolicyForm {
 			return
 		}
 		tried[sort] = true
@@ -182,4 +183,23 @@ func TestEachSortOfKeyIsReadAlikeByBoth(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestADomainLawOfYourOwnIsDescribed(t *testing.T) {
+	own := &kernel.Law{Part: kernel.Part{
+		Name:     "quiet",
+		Section:  kernel.Record(kernel.Optional("from", kernel.Duration), kernel.Optional("until", kernel.Duration)),
+		Meanings: [][2]string{{"quiet.until", "When it ends"}},
+	}}
+	keys, err := keysOf(&kernel.Domain{Name: "office", Laws: []*kernel.Law{laws.Spatial, own}, Defaults: "quiet: {from: 2h}"})
+	check(t, err)
+	var got []string
+	for _, k := range keys[slices.IndexFunc(keys, func(k *key) bool { return k.Name == "quiet" })].keys {
+		got = append(got, describe(k))
+	}
+	// Spatial's meaning for any key named "from" is not for this one.
+	want := []string{"Type: duration, such as 30m. Default: 2h.", "When it ends. Type: duration, such as 30m."}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
 }
