@@ -147,8 +147,14 @@ func TestAccessRightsAreTheIntersectionOfThePresets(t *testing.T) {
 func TestAccessStopsLeaks(t *testing.T) {
 	token := "ghp_" + strings.Repeat("aB3", 12)
 	o := openOffice(t, "domain: agency")
-	o.want("authority.high_risk", o.use("ada", "mystery")) // it may return what is confidential
-	o = openOffice(t, "domain: agency\naccess: {unmarked: low}")
+	plain := kernel.Map("id", "cy", "supervisor", "boss", "oversight", 3, "tools", officeTools)
+	o.want("allowed", steward("boss", "registry.import", "start", "proactive", "agents", []kernel.Value{plain}))
+	for _, who := range []string{"ada", "cy"} {
+		if reason := o.want("authority.high_risk", o.use(who, "mystery")).Verdicts[0].Reason(); !strings.Contains(reason, "access.tools") {
+			t.Errorf("%q does not say where to declare the tool", reason)
+		}
+	}
+	o = openOffice(t, "domain: agency\naccess: {undeclared: low}")
 	o.want("allowed", o.use("ada", "mystery"))
 	o.want("allowed", o.use("ada", "mystery", "text", "The build is green."))
 	o.want("authority.high_risk", o.use("ada", "mystery", "text", "Ask someone@example.com."))

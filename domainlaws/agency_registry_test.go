@@ -23,7 +23,7 @@ var adaDefined = kernel.Map("id", "ada", "supervisor", "boss", "oversight", 3, "
 
 func openPayroll(t *testing.T, ada kernel.Value) *payroll {
 	t.Helper()
-	resolved, err := policy.Load(policy.Source{Text: []byte("domain: agency")})
+	resolved, err := policy.Load(policy.Source{Text: []byte("domain: agency\naccess: {resources: {desk: internal}, tools: {read: {does: [update], resource: desk}, write: {does: [update], resource: desk}}}")})
 	if err != nil {
 		t.Fatal(err)
 	}

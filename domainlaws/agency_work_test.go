@@ -15,6 +15,7 @@ import (
 var workPolicy = sync.OnceValues(func() (kernel.Value, error) {
 	return policy.Load(policy.Source{Text: []byte(`
 domain: agency
+access: {resources: {desk: internal}, tools: {edit: {does: [update], resource: desk}, ship: {does: [update], resource: desk}}}
 work: {lease_ttl: 10s, stall: 25s, span: 1h, retries: 2, effects: 2, max_open: 3, max_kept: 6, tools: {edit: lease, ship: effect}}
 `)})
 })

@@ -183,3 +183,29 @@ func TestABranchIsTheWorldAsItStood(t *testing.T) {
 		},
 	}.check(t)
 }
+
+func TestByDefaultAModelCannotFillAStory(t *testing.T) {
+	resolved, err := storyPolicy()
+	if err != nil {
+		t.Fatal(err)
+	}
+	versions := []kernel.Change{{Key: kernel.PolicyKey, Value: resolved}}
+	for i := range 100_000 - 1 {
+		versions = append(versions, kernel.Change{Key: fmt.Sprintf("%sinn/detail//main/%06d", laws.CanonPrefix, i), Value: kernel.Of(true)})
+	}
+	state, err := kernel.NewState(domainlaws.Chronicle).Apply(versions)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wait := agent("narrator", "world.wait", "for", kernel.Hour)
+	for i, step := range []struct {
+		kernel.Action
+		want string
+	}{{wait, "allowed"}, {wait, "world.full"}, {author("world.wait", "for", kernel.Hour), "allowed"}} {
+		step.Seq, step.Time = int64(i+2), 1
+		var e kernel.Event
+		if state, e, _ = kernel.Decide(state, kernel.Hash{}, step.Action); e.Verdicts[0].Code != step.want {
+			t.Errorf("step %d: got %s, want %s", i, e.Verdicts[0].Code, step.want)
+		}
+	}
+}

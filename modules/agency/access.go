@@ -27,7 +27,6 @@ var Access = &kernel.Module{
 		Name: accessName,
 		Section: kernel.Record(
 			kernel.Required("undeclared", laws.TierShape),
-			kernel.Optional("unmarked", laws.TierShape),
 			kernel.Required("personal", laws.TierShape),
 			kernel.Optional("resources", kernel.MapOf(kernel.Name)),
 			kernel.Optional("tools", kernel.MapOf(accessToolShape)),
@@ -43,8 +42,7 @@ var Access = &kernel.Module{
 
 const accessDefaults = `
 access:
-  undeclared: low
-  unmarked: high
+  undeclared: high
   personal: high
 `
 
@@ -57,8 +55,6 @@ var (
 type access struct {
 	organisation
 	undeclared, personal laws.Tier
-	unmarked             laws.Tier // of an undeclared tool, where something is known to be at stake
-	sensitive            []string  // the tiers above that of an ordinary agent
 	resources            map[string]kernel.Value
 	tools                map[string]accessTool
 	rules                ruleBook
@@ -69,10 +65,6 @@ func compileAccess(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 		organisation: readOrganisation(p),
 		undeclared:   laws.TierOf(p.Section.Get("undeclared")), personal: laws.TierOf(p.Section.Get("personal")),
 		resources: laws.ByKey(p.Section.Get("resources")),
-	}
-	if tier := p.Section.Get("unmarked"); tier.Exists() {
-		tiers := p.Whole.Get(laws.Context.Name).Get("tiers").Texts()
-		m.unmarked, m.sensitive = laws.TierOf(tier), tiers[slices.Index(tiers, ordinaryTier(tiers))+1:]
 	}
 	if p.Domain.Composes(p.Whole, laws.Sovereignty.Name) {
 		// Nobody can say whose data such a tool sends, or where to.
@@ -158,8 +150,7 @@ func (m *access) act(b *kernel.Brief, who caller) {
 
 var accessMeanings = [][2]string{
 	{"access", "What agents may do with their tools, to what, when, and where the data may go"},
-	{"access.undeclared", "The risk of a tool that is not in `tools`"},
-	{"access.unmarked", "That risk once any tool is declared, or for an agent above `internal`"},
+	{"access.undeclared", "The risk of a tool that is not in `tools`. At `low` or `medium`, one such tool can send out what another has read."},
 	{"access.personal", "The risk of sending personal data"},
 	{"access.resources", "The tier of each resource, from `context.tiers`"},
 	{"access.tools", "What each tool does"},

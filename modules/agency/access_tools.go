@@ -24,7 +24,7 @@ var (
 	textHasSecret = kernel.Denial("access.secret",
 		"the text for {tool} holds what looks like a key or a password; take it out, and refer to the secret by name")
 	sendsPersonal  = kernel.Phrase("access.personal", "is a sort of personal data in the text to be sent")
-	toolUndeclared = kernel.Phrase("access.undeclared", "is a tool that is not declared in access.tools, and might read or send anything")
+	toolUndeclared = kernel.Phrase("access.undeclared", "is a tool that might read or send anything (say what it does under access.tools in the policy)")
 )
 
 // accessTool is what the policy says that a tool does.
@@ -118,11 +118,7 @@ func (m *access) claimFlows(u *toolUse) {
 	t := &u.tool
 	if !t.declared() {
 		// What it returns marks nobody, and so could leave through any other tool.
-		tier := m.undeclared
-		if len(m.tools) > 0 || slices.Contains(m.sensitive, u.who.profile.Get("sensitivity").Text()) {
-			tier = max(tier, m.unmarked)
-		}
-		kernel.File(u.Brief, laws.Risk{Tier: tier, Cause: toolUndeclared, What: t.name})
+		kernel.File(u.Brief, laws.Risk{Tier: m.undeclared, Cause: toolUndeclared, What: t.name})
 		kernel.File(u.Brief, laws.Disclose{To: t.name})
 		return
 	}

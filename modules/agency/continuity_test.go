@@ -17,6 +17,8 @@ observation:
     link: {sources: [monitor, clerk], indirect: true}
     prices: {sources: [feed]}
 access:
+  resources: {till: internal}
+  tools: {print: {does: [create], resource: till}}
   rules:
     day: {hours: {from: "8:00", until: "20:00"}}
 continuity:

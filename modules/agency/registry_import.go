@@ -65,9 +65,6 @@ func distinctNames(list kernel.Value) []string {
 // aliasFields are those of a card that identify an agent.
 var aliasFields = [...]string{"id", "name", "gaid"}
 
-// ordinaryTier is the sensitivity of an agent that gives none.
-func ordinaryTier(tiers []string) string { return tiers[max(slices.Index(tiers, "internal"), 0)] }
-
 // card is AR3.
 func (m *registry) card(state kernel.View, d kernel.Value) kernel.Value {
 	id := d.Get("id")
@@ -77,7 +74,7 @@ func (m *registry) card(state kernel.View, d kernel.Value) kernel.Value {
 		"id", id, "name", name, "supervisor", d.Get("supervisor"), "stage", d.Get("stage"), "escalates_to", d.Get("escalates_to"),
 		"gaid", cmp.Or(d.Get("gaid"), CardOf(state, id.Text()).Get("gaid"), kernel.Of("gaid:priv:"+m.issuer+":"+local)),
 		"oversight", cmp.Or(d.Get("oversight"), kernel.Of(1)),
-		"sensitivity", cmp.Or(d.Get("sensitivity"), kernel.Of(ordinaryTier(m.tiers))),
+		"sensitivity", cmp.Or(d.Get("sensitivity"), kernel.Of(m.tiers[max(slices.Index(m.tiers, "internal"), 0)])),
 		"concurrency", cmp.Or(d.Get("concurrency"), kernel.Of(m.concurrency)),
 		"model", cmp.Or(d.Get("model"), kernel.Map()), "daily_tokens", d.Get("daily_tokens"), "task_tokens", d.Get("task_tokens"),
 		"delegates_to", distinctNames(d.Get("delegates_to")), "tools", distinctNames(d.Get("tools")), "prompts", distinctNames(d.Get("prompts")),

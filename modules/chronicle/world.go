@@ -41,6 +41,7 @@ var World = &kernel.Module{
 			kernel.Optional("tiers", kernel.Shape{Type: kernel.MapType, Item: new(tier.That(kernel.Restricts)), KeyForm: kernel.TitleForm}),
 			kernel.Required("other", tier.That(kernel.Restricts)),
 			kernel.Optional("max_wait", kernel.Duration.That(kernel.Bounds)),
+			kernel.Optional("max_versions", kernel.Count.That(kernel.Bounds)),
 		),
 		Defaults: worldDefaults,
 		Meanings: worldMeanings,
@@ -57,13 +58,16 @@ var World = &kernel.Module{
 			{Name: SwitchKind, Args: kernel.Record(nameArg)},
 		},
 	},
-	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return world{readTiers(p)}, checkTiers(p) },
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
+		return world{readTiers(p), p.Section.Get("max_versions")}, checkTiers(p)
+	},
 }
 
 const worldDefaults = `
 world:
   other: ratified
   max_wait: 30d
+  max_versions: 100000
   tiers:
     motive: human
     goal: human
@@ -90,6 +94,8 @@ var (
 		"the story has reached {now:duration}, and history only moves forward, so nothing can be recorded at {when:duration}; a human author can branch from an earlier point")
 	noBranch = kernel.Denial("world.unknown_branch",
 		"there is no branch {name}; av chronicle canon names them")
+	storyFull = kernel.Denial("world.full",
+		"the story holds {limit} versions of facts and fights, past which only a human adds to it; ask a Steward to raise world.max_versions")
 	longWait = kernel.Phrase("world.long_wait", "moves the story on by more than world.max_wait")
 	ordinary = kernel.Phrase("chronicle.kind", "is an ordinary part of a story")
 )
@@ -117,11 +123,15 @@ func checkTiers(p kernel.Policy) *kernel.Fault {
 	return nil
 }
 
-type world struct{ *tiers }
+type world struct {
+	*tiers
+	maxVersions kernel.Value
+}
 
 // Translate implements kernel.Translator.
 func (m world) Translate(b *kernel.Brief) {
 	kernel.File(b, laws.Risk{Tier: laws.Low, Cause: ordinary, What: b.Action.Kind})
+	m.leaveRoom(b)
 	c, args := m.canonOf(b), b.Action.Args
 	switch b.Action.Kind {
 	case SetKind:
@@ -140,6 +150,16 @@ func (m world) Translate(b *kernel.Brief) {
 		c.record(args)
 	case BranchKind, SwitchKind:
 		c.play(args)
+	}
+}
+
+// leaveRoom is HW12. No version expires, since a branch may begin at any Event, so a model must not fill State with them.
+func (m world) leaveRoom(b *kernel.Brief) {
+	if !m.maxVersions.Exists() || b.Action.Kind == actKind || IsHuman(b.Action.Principal) {
+		return
+	}
+	if b.State.Count(laws.CanonPrefix)+b.State.Count(kernel.Key(Name, combatName, "")) >= m.maxVersions.Int() {
+		b.Refuse(storyFull.With(m.maxVersions))
 	}
 }
 
@@ -261,4 +281,5 @@ var worldMeanings = [][2]string{
 	{"world.tiers", "The tier of authorship of each attribute. No policy frees a motive, a goal, the plot or a death."},
 	{"world.other", "The tier of an attribute that is not listed"},
 	{"world.max_wait", "A model that passes more of the story's time at once waits for a human"},
+	{"world.max_versions", "Once the story holds this many versions of facts, wounds and fights, only a human adds to it"},
 }

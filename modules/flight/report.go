@@ -50,8 +50,8 @@ var (
 )
 
 var (
-	checklistOpen = kernel.Denial("flight.checklist_open",
-		"the checklist still has {items:list} (14 CFR 107.49); do those, and report it again")
+	checklistOpen = kernel.Notice("flight.checklist_open",
+		"the checklist still has {items:list}, so the aircraft cannot arm or take off (14 CFR 107.49); do those, and report it again")
 	noConditions = kernel.Denial("flight.no_conditions",
 		"this reports nothing; give the visibility, the cloud, the wind, or sunrise and sunset")
 	aboveCeiling = kernel.Notice("flight.above_ceiling",
@@ -118,14 +118,16 @@ func reportOf(reading string, v kernel.Value) laws.Report {
 	return report
 }
 
+// checklist records one that is open too, or the last that was done would still count (FB6).
 func (m base) checklist(b *kernel.Brief) {
 	done := b.Action.Args.Get("done").Texts()
 	open := slices.DeleteFunc(m.section.Get("checklist").Texts(), func(item string) bool { return slices.Contains(done, item) })
+	state := "yes"
 	if len(open) > 0 {
-		b.Refuse(checklistOpen.With(open))
-		return
+		state = "no"
+		kernel.File(b, laws.Margin{Needs: int64(len(open)), Else: checklistOpen.With(open)})
 	}
-	kernel.File(b, laws.Report{Reading: "checklist", Subject: aircraftOf(b), State: kernel.Of("yes")})
+	kernel.File(b, laws.Report{Reading: "checklist", Subject: aircraftOf(b), State: kernel.Of(state)})
 }
 
 // conditions takes a clear sky only from someone who says so, never from silence about cloud.

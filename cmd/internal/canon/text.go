@@ -140,8 +140,15 @@ func text(f chronicle.Fact) string {
 		}
 		return joined("; ", strings.Join(figures, ", "), phrase("attacks with ", strings.Join(attacks, ", ")))
 	}
-	return oneLine(cmp.Or(f.Value.Text(), f.Value.String()))
+	words := oneLine(cmp.Or(f.Value.Text(), f.Value.String()))
+	if f.Tier == chronicle.HumanOnly {
+		return words
+	}
+	return rounded.Replace(words)
 }
+
+// rounded keeps a model's words from posing as the mark of a human's.
+var rounded = strings.NewReplacer("[", "(", "]", ")")
 
 func fightText(fight kernel.Value) string {
 	var fighters []string

@@ -142,6 +142,7 @@ func TestABadPolicyIsRefusedWithLineAndCause(t *testing.T) {
 		head + "shell:\n  commands:\n    - {match: /bin/rm, risk: high}":         `p.yaml:4: shell.commands.match must name the program alone`,
 		head + "shell:\n  risks: {destroy: hihg}":                                `unknown choice "hihg"; did you mean "high"?`,
 		head + "resource:\n  gauges:\n    - {name: g, degraded: 20, halted: 10}": `p.yaml:4: resource.gauges.halted comes before a milder mode`,
+		"domain: flight\nresource: {gauges: [{name: battery, halted: 9}]}":       `to change a default one, say defaults: false`,
 		budgets + "    - {name: a, meter: calls, limit: 1}":                      `p.yaml:5: resource.budgets.name is already`,
 		budgets + "    - {name: b, meter: calls}":                                `p.yaml:5: resource.budgets.limit is required`,
 		budgets + "    - {name: b, meter: calls, limit: -1}":                     `p.yaml:5: resource.budgets.limit must be at least 0`,
