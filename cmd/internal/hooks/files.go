@@ -5,9 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"syscall"
 
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
 // maxLog bounds the daemon's log, and the older one that is kept beside it.
@@ -21,17 +21,11 @@ func lock(store string) (*os.File, error) {
 	if err := os.Mkdir(dir, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
-	file, err := os.OpenFile(filepath.Join(dir, "daemon.lock"), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return nil, err
+	file, err := disk.LockFile(filepath.Join(dir, "daemon.lock"))
+	if errors.Is(err, disk.ErrLocked) {
+		return nil, errRunning
 	}
-	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		if file.Close(); errors.Is(err, syscall.EWOULDBLOCK) {
-			return nil, errRunning
-		}
-		return nil, err
-	}
-	return file, nil
+	return file, err
 }
 
 // logFile writes the log of a store's daemon.

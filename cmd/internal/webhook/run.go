@@ -5,13 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"syscall"
 	"time"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
 const (
@@ -106,16 +105,13 @@ var errReplaced = errors.New("the webhook was replaced")
 
 // deliver sends all that waits, unless another process is doing so.
 func (d *deliverer) deliver(ctx context.Context, c config) error {
-	lock, err := os.OpenFile(filepath.Join(d.store, lockFile), os.O_RDWR|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	defer lock.Close()
-	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
+	lock, err := disk.LockFile(filepath.Join(d.store, lockFile))
+	if errors.Is(err, disk.ErrLocked) {
 		return nil
 	} else if err != nil {
 		return err
 	}
+	defer lock.Close()
 
 	saved := readCursor(d.store, c)
 	if d.at.For != saved.For || d.at.Seq <= saved.Seq {

@@ -18,7 +18,7 @@ import (
 var (
 	// ErrFailed wraps the first failure of a write.
 	ErrFailed = errors.New("the store has failed")
-	// ErrLocked comes from Lock.
+	// ErrLocked comes from Lock and LockFile.
 	ErrLocked = errors.New("another process holds the store")
 )
 
@@ -213,15 +213,9 @@ func lockDir(files vfs.FS, name string) (unlock closer, err error) {
 	if !Real(files) {
 		return func() error { return nil }, nil
 	}
-	dir, err := os.Open(name)
+	dir, err := locked(name, os.O_RDONLY)
 	if err != nil {
 		return nil, err
-	}
-	if err = syscall.Flock(int(dir.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		err = ErrLocked
-	}
-	if err != nil {
-		return nil, errors.Join(err, dir.Close())
 	}
 	// Not by closing alone: a child that is being started holds a copy.
 	return func() error { return errors.Join(syscall.Flock(int(dir.Fd()), syscall.LOCK_UN), dir.Close()) }, nil
