@@ -10,10 +10,13 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/theme"
 	"github.com/agentvector/agentvector/internal/api"
 )
 
@@ -44,6 +47,9 @@ func New(k *agentvector.Kernel, store string, cert *x509.Certificate) *Console {
 	c := &Console{k: k, store: store, cert: cert, mux: http.NewServeMux(), links: passes{life: LinkLife}, sessions: passes{life: sessionLife}}
 	files, _ := fs.Sub(web, "web") // the name is valid
 	c.mux.Handle("GET /", http.FileServerFS(files))
+	c.mux.HandleFunc("GET /theme.css", func(w http.ResponseWriter, r *http.Request) {
+		http.ServeContent(w, r, "theme.css", time.Time{}, strings.NewReader(theme.CSS))
+	})
 	c.mux.Handle("POST /api/session", api.Handler(c.signIn))
 	for pattern, serve := range map[string]func(*call) (any, error){
 		"DELETE /api/session":              c.signOut,

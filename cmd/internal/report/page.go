@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/theme"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -19,7 +20,7 @@ var (
 	//go:embed web/page.html
 	pageText string
 	//go:embed web/page.css
-	style string
+	ownStyle string
 	//go:embed web/*.js
 	scripts embed.FS
 )
@@ -56,6 +57,7 @@ func writePage(w io.Writer, name string, proof proof, sum *summary) error {
 	if err != nil {
 		return err
 	}
+	style := theme.CSS + ownStyle
 	p := page{
 		Policy: fmt.Sprintf("default-src 'none'; script-src %s; style-src %s; img-src data:; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'",
 			hashSource(script), hashSource(style)),
