@@ -46,6 +46,6 @@ A place brings all who are there.`,
 	}
 	cmd.Flags().StringVar(&q.Branch, "branch", "", "read the branch `NAME`, and not the one in play")
 	cmd.Flags().Int64Var(&q.At, "at", 0, "as it stood after Event `SEQ`")
-	cmd.Flags().IntVar(&q.History, "last", 10, "show the latest `N` events of the story")
+	cmd.Flags().IntVarP(&q.History, "last", "n", 10, "show the latest `N` events of the story")
 	return cmd
 }
