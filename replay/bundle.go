@@ -68,6 +68,7 @@ var foreign = []struct{ start, is string }{
 	{"PK\x03\x04", "a zip archive; unpack it first"},
 	{"agentvector bundle 1\r\n", "one whose line ends were converted; copy the original again, as binary"},
 	{"\xef\xbb\xbfagentvector bundle ", "one that was saved as text; copy the original again, as binary"},
+	{"\xff\xfea\x00g\x00", "one that was saved as text, as PowerShell's > does; export it again with --out"},
 	{"{", "JSON, which cannot be verified; make a bundle with avreplay export"},
 }
 

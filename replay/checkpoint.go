@@ -91,7 +91,7 @@ func ReadCheckpoints(text, verifier string) (all []Checkpoint, err error) {
 		return nil, fmt.Errorf("that is no key to verify with: one looks like %s+1a2b3c4d+AQ…, as av checkpoint --public-key prints it", keyName)
 	}
 	for i, signed := range notesIn(text) {
-		c, err := openCheckpoint(signed, key)
+		c, err := openCheckpoint(string(signed), key)
 		if err != nil {
 			return nil, fmt.Errorf("checkpoint %d %w", i+1, err)
 		}
@@ -104,7 +104,7 @@ func ReadCheckpoints(text, verifier string) (all []Checkpoint, err error) {
 }
 
 // notesIn gives each note back the white space that it was signed with, and drops the text around it.
-func notesIn(text string) (notes []string) {
+func notesIn(text string) (notes [][]byte) {
 	var signed, signing bool
 	for _, line := range strings.FieldsFunc(text, func(c rune) bool { return c == '\n' || c == '\r' }) {
 		var wrapped struct {
@@ -115,19 +115,19 @@ func notesIn(text string) (notes []string) {
 		case strings.HasPrefix(line, "{") && json.Unmarshal([]byte(line), &wrapped) == nil:
 			notes, signed = append(notes, notesIn(wrapped.Checkpoint)...), true
 		case checkpointStart.MatchString(line):
-			notes, signed = append(notes, checkpointStart.FindString(line)+"\n"), false
+			notes, signed = append(notes, []byte(checkpointStart.FindString(line)+"\n")), false
 		case line == "":
 			continue
 		case !signatureLine.MatchString(line):
 			if last >= 0 && !signed {
-				notes[last] += line + "\n"
+				notes[last] = append(notes[last], line+"\n"...)
 			}
 		case last < 0 || signed && !signing:
-			notes, signed = append(notes, line+"\n"), true // which fails, where passing over it would lose a checkpoint
+			notes, signed = append(notes, []byte(line+"\n")), true // which fails, where passing over it would lose a checkpoint
 		case !signed:
-			notes[last], signed = notes[last]+"\n"+line+"\n", true
+			notes[last], signed = append(notes[last], "\n"+line+"\n"...), true
 		default:
-			notes[last] += line + "\n"
+			notes[last] = append(notes[last], line+"\n"...)
 		}
 		signing = signatureLine.MatchString(line)
 	}

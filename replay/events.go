@@ -15,6 +15,8 @@ import (
 const (
 	// readAhead is how many pages are read and decoded while the caller works on one.
 	readAhead = 3
+	// minEvent is the three hashes in each. Room is made for no more Events than the bytes could hold.
+	minEvent = 3 * len(kernel.Hash{})
 	// followEvery is how often a store is asked for more.
 	followEvery = 200 * time.Millisecond
 )
@@ -29,7 +31,7 @@ type page struct {
 }
 
 func (p *page) decode() {
-	p.events = make([]kernel.Event, 0, p.batch.Len())
+	p.events = make([]kernel.Event, 0, min(p.batch.Len(), int64(len(p.batch)/minEvent)))
 	for record, err := range p.batch.Records() {
 		if err != nil && p.stop != nil {
 			break // the source has the cause

@@ -138,6 +138,14 @@ func (m Mark) find(key string) (int, bool) {
 	return sort.Find(len(m.starts), func(i int) int { return bytes.Compare(wanted, m.at(i).bytes()) })
 }
 
+// Uvarint is [binary.Uvarint] for the shortest form alone (SPEC 24). For anything else the size is 0.
+func Uvarint(data []byte) (n uint64, size int) {
+	if n, size = binary.Uvarint(data); size < 0 || size > 1 && data[size-1] == 0 {
+		return 0, 0
+	}
+	return n, size
+}
+
 // reader gives zeros once it has failed.
 type reader struct {
 	rest   []byte
@@ -145,8 +153,8 @@ type reader struct {
 }
 
 func (r *reader) number() int64 {
-	n, size := binary.Uvarint(r.rest)
-	if size <= 0 || n > kernel.MaxInt {
+	n, size := Uvarint(r.rest)
+	if size == 0 || n > kernel.MaxInt {
 		r.rest, r.failed = nil, true
 		return 0
 	}

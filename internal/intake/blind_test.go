@@ -310,7 +310,7 @@ func TestOnlyDiskLooksAtTheMachine(t *testing.T) {
 	looks := regexp.MustCompile(`\b(os|user|exec|syscall|unix|filepath)\.[A-Z][a-z]\w*\(|\bpaths\.(Local\b|Home\()|Resolver\{(\}|Dir)`)
 	err := filepath.WalkDir(".", func(name string, _ fs.DirEntry, err error) error {
 		switch {
-		case name == "policy", name == "hostfiles": // a policy is loaded, and a hook installed, on the Steward's own machine
+		case name == "policy", name == "hostfiles", name == "textfile": // a file is loaded, and a hook installed, on the Steward's own machine
 			return fs.SkipDir
 		case err != nil, !strings.HasSuffix(name, ".go"), strings.HasSuffix(name, "_test.go"), name == "paths/disk.go", name == "paths/probe_linux.go":
 			return err

@@ -10,14 +10,14 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/agentvector/agentvector/internal/intake/policy"
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// MaxDocument leaves room for several arguments of MaxText.
-const MaxDocument = 1 << 20
+// maxDocument leaves room for several arguments of MaxText.
+const maxDocument = 1 << 20
 
 // ReadDocument reads a YAML file that is the arguments of one kind, as a person types them.
 // Its key "at", if it has one, is the Proposal's time. The error lists each fault with its
@@ -43,34 +43,32 @@ func ReadDocument(file, text, noun string, kind *kernel.Kind) (Proposal, error) 
 }
 
 func parseDocument(file, text, noun string, kind *kernel.Kind) (*yaml.Node, error) {
-	if len(text) > MaxDocument {
-		return nil, fmt.Errorf("%s: the %s is larger than %d MiB", file, noun, MaxDocument>>20)
+	if len(text) > maxDocument {
+		return nil, fmt.Errorf("%s: the %s is larger than %d MiB", file, noun, maxDocument>>20)
 	}
 	// Text pasted from a page has no-break spaces, even in its indentation.
-	root, err := policy.Parse([]byte(strings.ReplaceAll(text, "\u00a0", " ")), noun, kind.Args.Fields[0].Name+": NAME")
-	if err != nil {
-		return nil, redacted(fmt.Errorf("%s%w", file, err))
-	}
-	return root, nil
+	root, err := textfile.ParseYAML(file, []byte(strings.ReplaceAll(text, "\u00a0", " ")), noun, kind.Args.Fields[0].Name+": NAME")
+	return root, redacted(err)
 }
 
-type document struct{ faults []lineFault }
+type document struct{ faults []LineFault }
 
-type lineFault struct {
-	line int
-	text string
+// LineFault is what is wrong with the form of a document, at a line.
+type LineFault struct {
+	Line int
+	Text string
 }
 
 func (d *document) fail(line int, field string, problem any) any {
-	d.faults = append(d.faults, lineFault{line, strings.TrimPrefix(fmt.Sprintf("%s: %v", field, problem), ": ")})
+	d.faults = append(d.faults, LineFault{line, strings.TrimPrefix(fmt.Sprintf("%s: %v", field, problem), ": ")})
 	return nil
 }
 
 func (d *document) failure(file string) error {
-	slices.SortStableFunc(d.faults, func(a, b lineFault) int { return cmp.Compare(a.line, b.line) })
+	slices.SortStableFunc(d.faults, func(a, b LineFault) int { return cmp.Compare(a.Line, b.Line) })
 	var all []error
-	for _, f := range d.faults[:min(len(d.faults), policy.MaxFaults)] {
-		all = append(all, fmt.Errorf("%s:%d: %s", file, f.line, f.text))
+	for _, f := range d.faults[:min(len(d.faults), textfile.MaxFaults)] {
+		all = append(all, fmt.Errorf("%s:%d: %s", file, f.Line, f.Text))
 	}
 	if more := len(d.faults) - len(all); more > 0 {
 		all = append(all, fmt.Errorf("%s: and %d more", file, more))
@@ -81,8 +79,6 @@ func (d *document) failure(file string) error {
 // read returns a node as an argument. What it lacks is blamed on the line of its key.
 func (d *document) read(node *yaml.Node, line int, shape *kernel.Shape, field string) any {
 	switch {
-	case policy.Plain(node) != nil:
-		return d.fail(node.Line, field, policy.Plain(node))
 	case isBlank(node):
 		return d.fail(line, field, "has no value")
 	case shape.Type == kernel.ListType:
@@ -93,6 +89,8 @@ func (d *document) read(node *yaml.Node, line int, shape *kernel.Shape, field st
 		return d.fail(node.Line, field, strings.TrimSuffix("must be keys and values: "+strings.Join(shape.Keys(), ", "), ": "))
 	case node.Kind != yaml.ScalarNode:
 		return d.fail(node.Line, field, "must be a single value; put text that holds a colon in quotes, or under |")
+	case shape.Form.IsName() && textfile.Pasted(node) != nil: // prose may have any quote or dash
+		return d.fail(node.Line, field, textfile.Pasted(node))
 	}
 	typed := tidy(node.Value)
 	if _, err := units.Zone(string(typed)); shape.Form == kernel.ZoneForm && err == nil {
@@ -197,8 +195,8 @@ func (d *document) mapping(node *yaml.Node, line int, shape *kernel.Shape, field
 			rest = rest[2:]
 		}
 		switch _, twice := entries[name]; {
-		case policy.Plain(key) != nil:
-			d.fail(key.Line, field, policy.Plain(key))
+		case textfile.Pasted(key) != nil:
+			d.fail(key.Line, field, textfile.Pasted(key))
 		case twice:
 			d.fail(key.Line, field, fmt.Sprintf("the key %q is given twice", name))
 		case !known && record:

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -33,6 +34,9 @@ func FuzzLines(f *testing.F) {
 			}
 		}
 		for line, err := range Lines(strings.NewReader(input)) {
+			if errors.Is(err, errNotLines) && got == nil {
+				return
+			}
 			if got = append(got, line.Number); err != nil || line.Err != nil {
 				continue
 			}

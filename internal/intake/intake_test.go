@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -160,6 +161,9 @@ func TestLinesAsPeopleSaveThem(t *testing.T) {
 		one + "\n" + one:                     "1:é 2:é ",
 		"\ufeff" + one + "\r\n\r\n \n" + one: "1:é 4:é ",
 		utf16:                                "1:é 2:é ",
+		"[\n" + one + ",\n" + one + "\n]":    "1:error ",
+		"\n{\n\"args\":\n" + one + "\n}":     "2:error ",
+		one + "\n[]\n" + one:                 "1:é 2:error 3:é ",
 		"a title\n" + one + "\n":             "1:error 2:é ",
 		padded(MaxLine) + "\r\n" + one:       "1:é 2:é ",
 		padded(MaxLine+1) + "\n" + one:       "1:error 2:é ",
@@ -174,6 +178,15 @@ func TestLinesAsPeopleSaveThem(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%.60q: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestALongLineIsRefusedBeforeItsEnd(t *testing.T) {
+	input := strings.NewReader(strings.Repeat("a", 2*MaxLine))
+	for line := range Lines(input) {
+		if !errors.Is(line.Err, errLongLine) || input.Len() == 0 {
+			t.Errorf("got %v, with %d bytes unread", line.Err, input.Len())
 		}
 	}
 }

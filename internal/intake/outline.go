@@ -27,12 +27,6 @@ type Outline struct {
 	holes map[string]bool
 }
 
-// LineFault is what is wrong with the form of a document, at a line.
-type LineFault struct {
-	Line int
-	Text string
-}
-
 // ReadOutline is ReadDocument for a file with no time. It fails only if the text is not one map in YAML.
 func ReadOutline(file, text, noun string, kind *kernel.Kind) (*Outline, error) {
 	root, err := parseDocument(file, text, noun, kind)
@@ -43,7 +37,7 @@ func ReadOutline(file, text, noun string, kind *kernel.Kind) (*Outline, error) {
 	args, _ := d.read(root, root.Line, &kind.Args, "").(map[string]any)
 	o := &Outline{Proposal: Proposal{Kind: kind.Name, Args: args}, root: root, shape: &kind.Args, holes: map[string]bool{}}
 	for _, f := range d.faults {
-		o.fail(f.line, f.text)
+		o.fail(f.Line, f.Text)
 	}
 	o.Sound = o.salvage(args, o.shape, "")
 	return o, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -83,6 +84,7 @@ func convert(value, into any) bool {
 type parser struct {
 	jsontext.Decoder
 	input  bytes.Buffer
+	text   []byte
 	tokens int
 }
 
@@ -91,16 +93,16 @@ var parsers = sync.Pool{New: func() any { return new(parser) }}
 // ParseObject reads strict JSON. A number keeps its digits, which a float would round.
 func ParseObject(text []byte) (map[string]any, error) {
 	p := parsers.Get().(*parser)
-	p.input, p.tokens = *bytes.NewBuffer(text), 0
+	p.input, p.text, p.tokens = *bytes.NewBuffer(text), text, 0
 	p.Reset(&p.input)
-	object, err := p.object(text)
+	object, err := p.object()
 	if len(text) < 64<<10 { // or the pool would keep it alive
 		parsers.Put(p)
 	}
 	return object, redacted(err)
 }
 
-func (p *parser) object(text []byte) (map[string]any, error) {
+func (p *parser) object() (map[string]any, error) {
 	if p.PeekKind() != '{' {
 		if _, err := p.next(); err != nil {
 			return nil, err
@@ -111,7 +113,7 @@ func (p *parser) object(text []byte) (map[string]any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.Trim(text[p.InputOffset():], " \t\r\n")) > 0 {
+	if len(bytes.Trim(p.text[p.InputOffset():], " \t\r\n")) > 0 {
 		return nil, errors.New("text follows the proposal; write each on a line of its own, with no comma")
 	}
 	return value.(map[string]any), nil
@@ -160,11 +162,11 @@ func (p *parser) next() (jsontext.Token, error) {
 	}
 	switch bad, _ := errors.AsType[*jsontext.SyntacticError](err); {
 	case errors.Is(err, jsontext.ErrDuplicateName):
-		err = fmt.Errorf("the key %.64q is given twice", bad.JSONPointer.LastToken())
+		err = errors.New(textfile.JSONProblem(p.text, bad))
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("not JSON: the line ends too soon; write each proposal whole on one line")
 	case bad != nil:
-		err = fmt.Errorf("not JSON at byte %d: %w", bad.ByteOffset+1, bad.Err)
+		err = fmt.Errorf("not JSON at byte %d: %s", bad.ByteOffset+1, textfile.JSONProblem(p.text, bad))
 	case errors.Is(err, io.EOF):
 		err = errors.New("the proposal is empty")
 	case err != nil:

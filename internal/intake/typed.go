@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
-	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -15,14 +15,12 @@ import (
 // Kind says whether it is a number, a flag or text.
 type Typed string
 
-// FromYAML returns a node as an argument: a map, a list, or Typed text.
+// FromYAML returns a node that is [textfile.Plain] as an argument: a map, a list, or Typed text.
 func FromYAML(node *yaml.Node) (any, error) {
-	switch {
-	case policy.Plain(node) != nil:
-		return nil, policy.Plain(node)
-	case node.Kind == yaml.DocumentNode:
+	switch node.Kind {
+	case yaml.DocumentNode:
 		return FromYAML(node.Content[0])
-	case node.Kind == yaml.SequenceNode:
+	case yaml.SequenceNode:
 		items := make([]any, len(node.Content))
 		for i, child := range node.Content {
 			var err error
@@ -31,7 +29,7 @@ func FromYAML(node *yaml.Node) (any, error) {
 			}
 		}
 		return items, nil
-	case node.Kind == yaml.MappingNode:
+	case yaml.MappingNode:
 		entries := map[string]any{}
 		for pair := range slices.Chunk(node.Content, 2) {
 			key := pair[0].Value
@@ -45,6 +43,9 @@ func FromYAML(node *yaml.Node) (any, error) {
 		}
 		return entries, nil
 	}
+	if err := textfile.Pasted(node); err != nil && node.Style == 0 {
+		return nil, err
+	}
 	return Typed(node.Value), nil
 }
 
@@ -53,6 +54,9 @@ func (t Typed) structure(want kernel.Type) (any, error) {
 	var node yaml.Node
 	if !strings.HasPrefix(string(t), "[") && !strings.HasPrefix(string(t), "{") || len(t) > MaxText || yaml.Load([]byte(t), &node) != nil {
 		return nil, fmt.Errorf("must be %s in YAML, such as [a, \"*.b\"] or {a: 1}", want)
+	}
+	if _, err := textfile.Plain(&node); err != nil {
+		return nil, err
 	}
 	return FromYAML(&node)
 }

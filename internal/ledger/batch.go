@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"iter"
 
+	"github.com/agentvector/agentvector/internal/history"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -22,8 +23,8 @@ func (b Batch) With(record []byte) Batch {
 func (b Batch) Records() iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for rest := b; len(rest) > 0; {
-			size, n := binary.Uvarint(rest)
-			if n <= 0 || size > uint64(len(rest)-n) {
+			size, n := history.Uvarint(rest)
+			if n == 0 || size > uint64(len(rest)-n) {
 				yield(nil, errors.New("a batch of Events is damaged or cut short"))
 				return
 			}

@@ -9,12 +9,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -43,7 +42,10 @@ func (c *call) object() (map[string]any, error) {
 	if _, err := body.ReadFrom(c.r.Body); err != nil {
 		return nil, api.BodyError(err)
 	}
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body.Bytes()) // what it cannot read is not JSON either
+	text, err := textfile.Decode(body.Bytes())
+	if err != nil {
+		return nil, invalid(err)
+	}
 	if len(bytes.TrimSpace(text)) == 0 {
 		return map[string]any{}, nil
 	}

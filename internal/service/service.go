@@ -19,6 +19,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/cluster"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/ledger"
 )
 
@@ -138,7 +139,7 @@ func (c *Config) listen() (net.Listener, error) {
 	}
 	config, scheme := &tls.Config{MinVersion: tls.VersionTLS12, NextProtos: []string{"http/1.1"}}, "http://"
 	if secure {
-		pair, err := tls.LoadX509KeyPair(c.CertFile, c.KeyFile)
+		pair, err := LoadKeyPair(c.CertFile, c.KeyFile)
 		if err != nil {
 			return nil, fmt.Errorf("reading the certificate and its key, in PEM: %w", err)
 		}
@@ -218,4 +219,17 @@ func Stop(ctx context.Context, dir string) error {
 	defer evidence.Close()
 	_, err = evidence.Events(ctx, 0, 0) // waits for the lock
 	return err
+}
+
+// maxPEM is hundreds of certificates.
+const maxPEM = 1 << 20
+
+// LoadKeyPair is [tls.LoadX509KeyPair] for files as people save them.
+func LoadKeyPair(certFile, keyFile string) (tls.Certificate, error) {
+	cert, certErr := textfile.ReadFile(certFile, maxPEM)
+	key, keyErr := textfile.ReadFile(keyFile, maxPEM)
+	if err := cmp.Or(certErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(cert, key)
 }

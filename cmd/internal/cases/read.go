@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentvector/agentvector/internal/intake/policy"
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -25,7 +26,7 @@ const (
 
 // Load reads a file of cases, or refuses it whole with the line and cause of each fault.
 func Load(ctx context.Context, name string, p *Policy) (*File, error) {
-	text, err := policy.ReadFile(name)
+	text, err := textfile.ReadFile(name, policy.MaxSize)
 	if err != nil {
 		return nil, err
 	}
@@ -33,11 +34,7 @@ func Load(ctx context.Context, name string, p *Policy) (*File, error) {
 }
 
 func parse(name string, text []byte) (*yaml.Node, error) {
-	root, err := policy.Parse(text, "file of cases", "cases:")
-	if err != nil {
-		return nil, fmt.Errorf("%s%w", name, err)
-	}
-	return root, nil
+	return textfile.ParseYAML(name, text, "file of cases", "cases:")
 }
 
 type reader struct {
@@ -52,11 +49,11 @@ func read(ctx context.Context, name string, text []byte, p *Policy) (*File, erro
 		return nil, err
 	}
 	r := &reader{File: &File{Name: name, policy: p, actor: kernel.Agent, start: defaultStart}, ctx: ctx}
-	if r.checkPlain(root); r.faults == nil {
+	if r.checkKeys(root); r.faults == nil {
 		r.file(root)
 	}
 	if r.faults != nil {
-		return nil, errors.Join(r.faults[:min(len(r.faults), policy.MaxFaults)]...)
+		return nil, errors.Join(r.faults[:min(len(r.faults), textfile.MaxFaults)]...)
 	}
 	return r.File, nil
 }
@@ -120,9 +117,8 @@ func (r *reader) failf(node *yaml.Node, format string, args ...any) {
 	r.fail(node, fmt.Errorf(format, args...))
 }
 
-// checkPlain refuses aliases and repeated keys anywhere, so that nothing after it need look.
-func (r *reader) checkPlain(node *yaml.Node) {
-	r.fail(node, policy.Plain(node))
+// checkKeys refuses odd and repeated keys anywhere, so that nothing after it need look.
+func (r *reader) checkKeys(node *yaml.Node) {
 	seen := map[string]bool{}
 	for i, child := range node.Content {
 		if node.Kind == yaml.MappingNode && i%2 == 0 {
@@ -133,7 +129,7 @@ func (r *reader) checkPlain(node *yaml.Node) {
 			}
 			seen[child.Value] = true
 		}
-		r.checkPlain(child)
+		r.checkKeys(child)
 	}
 }
 

@@ -1,7 +1,6 @@
 package cases
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,10 +10,9 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/ledger/disk"
 )
 
@@ -22,7 +20,7 @@ import (
 // its name. If a case there breaks the invariant already, it names that one
 // instead: a second would only show the same hole, or wait behind it.
 func (f *File) Save(ctx context.Context, found *Case) (name string, added bool, err error) {
-	text, err := policy.ReadFile(f.Name)
+	text, err := textfile.ReadFile(f.Name, policy.MaxSize)
 	if err != nil {
 		return "", false, err
 	}
@@ -67,17 +65,13 @@ func (f *File) breaks(ctx context.Context, c *Case, invariant string) bool {
 	})
 }
 
-// insert makes an entry the first under "cases", and leaves every other byte as it was.
+// insert makes an entry the first under "cases", and leaves every other line as it was.
 func insert(name string, raw []byte, entry string) ([]byte, error) {
 	root, err := parse(name, raw)
 	if err != nil {
 		return nil, err
 	}
-	code := encodingOf(raw)
-	text, err := code.NewDecoder().String(string(raw))
-	if err != nil {
-		return nil, err
-	}
+	text := string(raw)
 	newline := "\n"
 	if strings.Contains(text, "\r\n") {
 		newline = "\r\n"
@@ -101,18 +95,7 @@ func insert(name string, raw []byte, entry string) ([]byte, error) {
 		added += line
 	}
 	lines = slices.Insert(lines, at, strings.ReplaceAll(added, "\n", newline))
-	return code.NewEncoder().Bytes([]byte(strings.Join(lines, "")))
-}
-
-// encodingOf keeps a byte-order mark as part of the text, so that it is written back.
-func encodingOf(raw []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xff, 0xfe}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(raw, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return encoding.Nop
+	return []byte(strings.Join(lines, "")), nil
 }
 
 // replace writes a file whole or not at all, and keeps its mode and any link to it.

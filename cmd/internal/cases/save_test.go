@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -50,8 +51,10 @@ func TestSaveOnlyAddsLines(t *testing.T) {
 			f := fileOf(t, p, encode(before))
 			for _, want := range []bool{true, false} {
 				added, err := save(t, f)
-				if got := contents(t, f.Name); err != nil || added != want || got != encode(after) {
-					t.Errorf("%s: added is %v with the error %v, and the file is\n%q, want\n%q", how, added, err, got, encode(after))
+				// Whatever it was in, it is written in UTF-8.
+				text, _ := textfile.Decode([]byte(encode(after)))
+				if got := contents(t, f.Name); err != nil || added != want || got != string(text) {
+					t.Errorf("%s: added is %v with the error %v, and the file is\n%q, want\n%q", how, added, err, got, text)
 				}
 			}
 		}

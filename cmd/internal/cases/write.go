@@ -10,6 +10,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/agentvector/agentvector/internal/intake"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
@@ -112,7 +113,7 @@ func nodeOf(x any) *yaml.Node {
 // scalar keeps text on one line, by escaping whatever YAML or a terminal might take for a break.
 func scalar(text, tag string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: text}
-	if strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsGraphic(c) }) {
+	if strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsGraphic(c) }) || textfile.Pasted(node) != nil {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

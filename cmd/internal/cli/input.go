@@ -3,14 +3,12 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 )
 
 // Standard is the name of standard input or output, in a file's place.
@@ -54,15 +52,17 @@ func interruptible(ctx context.Context, input io.Reader) io.Reader {
 // maxText is years of checkpoints, at one an hour.
 const maxText = 16 << 20
 
-// ReadText is Read for a small text, without the byte-order mark that an editor or PowerShell may have given it.
+// ReadText is Read for a small text.
 func (app *App) ReadText(name string) (string, error) {
-	var text []byte
-	err := app.Read(name, func(r io.Reader) (err error) {
-		text, err = io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxText+1))
-		return err
-	})
-	if err == nil && len(text) > maxText {
-		err = &fs.PathError{Op: "read", Path: name, Err: fmt.Errorf("it is larger than %d MiB", maxText>>20)}
-	}
+	text, err := app.ReadWhole(name, maxText, textfile.Read)
 	return string(text), err
+}
+
+// ReadWhole is Read with [textfile.Read] or [textfile.ReadAll].
+func (app *App) ReadWhole(name string, limit int64, read func(io.Reader, int64) ([]byte, error)) (data []byte, err error) {
+	err = app.Read(name, func(r io.Reader) (err error) {
+		data, err = read(r, limit)
+		return textfile.Named(name, err)
+	})
+	return data, err
 }

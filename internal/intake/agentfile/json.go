@@ -2,17 +2,19 @@ package agentfile
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 )
 
-// MaxSize holds some 80,000 agents as registries are usually laid out.
-const MaxSize = 128 << 20
+// These hold some 80,000 agents as registries are usually laid out.
+const (
+	maxSize   = 128 << 20
+	maxValues = 6_000_000
+	maxAgents = 100_000
+)
 
 // node is a JSON value that knows its line.
 type node struct {
@@ -30,28 +32,15 @@ type parser struct {
 }
 
 func parse(file io.Reader) (node, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxSize+1))
-	switch {
-	case err != nil:
+	text, err := textfile.Read(file, maxSize)
+	if err == nil {
+		err = textfile.CheckJSON(text, maxValues)
+	}
+	if err != nil {
 		return node{}, err
-	case len(text) > MaxSize:
-		return node{}, fmt.Errorf("it is larger than %d MiB; split it into several files", MaxSize>>20)
-	case len(bytes.TrimSpace(text)) == 0:
-		return node{}, errors.New("it is empty")
 	}
 	p := &parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(text)), text: text, line: 1}
-	root, err := p.value()
-	if err == nil {
-		if _, err = p.ReadToken(); errors.Is(err, io.EOF) {
-			return root, nil
-		} else if err == nil {
-			return node{}, fmt.Errorf("line %d: more follows the registry; put all the agents in one list", p.lineAt(p.InputOffset()))
-		}
-	}
-	if syntax, is := errors.AsType[*jsontext.SyntacticError](err); is {
-		err = fmt.Errorf("line %d: it is not JSON: %w", p.lineAt(syntax.ByteOffset), syntax.Err)
-	}
-	return node{}, err
+	return p.value()
 }
 
 // lineAt counts on from the last offset, so that all the lines cost one pass.

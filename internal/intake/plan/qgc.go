@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 )
 
 // These are the parts of a .plan that bear on its route. QGroundControl adds keys often, so others are ignored.
@@ -68,10 +69,26 @@ const (
 	frameRelative = 3  // MAV_FRAME_GLOBAL_RELATIVE_ALT
 )
 
-func readQGC(text string) (*Plan, error) {
+// maxValues is twice what MaxItems take as QGroundControl writes them.
+const maxValues = 3_000_000
+
+func readQGC(file string) (*Plan, error) {
+	text := []byte(file)
+	if err := textfile.CheckJSON(text, maxValues); err != nil {
+		return nil, err
+	}
+	// An item costs far more than the two bytes that can stand for it. A pattern is one more than those that it holds.
+	items := 0
+	count := func(*jsontext.Decoder, *qgcItem) error {
+		if items++; items > 2*MaxItems {
+			return errTooMany
+		}
+		return errors.ErrUnsupported // which leaves it to be read as usual
+	}
 	var f qgcFile
 	// A key in other letter case must not lose a fence.
-	if err := json.Unmarshal([]byte(text), &f, json.MatchCaseInsensitiveNames(true), json.WithUnmarshalers(json.UnmarshalFromFunc(readWhole))); err != nil {
+	if err := json.Unmarshal(text, &f, json.MatchCaseInsensitiveNames(true),
+		json.WithUnmarshalers(json.JoinUnmarshalers(json.UnmarshalFromFunc(readWhole), json.UnmarshalFromFunc(count)))); err != nil {
 		return nil, explain(text, err)
 	}
 	m := f.Mission
@@ -198,16 +215,15 @@ func (p *Plan) addFence(f qgcFence) error {
 }
 
 // explain words an error of JSON without the names of Go's types.
-func explain(text string, err error) error {
-	line := func(offset int64) int { return 1 + strings.Count(text[:min(int(offset), len(text))], "\n") }
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the file is cut off before the end of its JSON; save or copy it again")
+func explain(text []byte, err error) error {
+	if errors.Is(err, errTooMany) {
+		return errTooMany
 	}
-	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("line %d is not valid JSON: %w", line(e.ByteOffset), e.Err)
+	if e, ok := errors.AsType[*jsontext.SyntacticError](err); ok { // a key in two letter cases
+		return fmt.Errorf("line %d: %s", textfile.LineAt(text, e.ByteOffset), textfile.JSONProblem(text, e))
 	}
 	if e, ok := errors.AsType[*json.SemanticError](err); ok {
-		return fmt.Errorf("line %d: %.200s has the wrong type of value; numbers are bare, and in metres or degrees, never feet", line(e.ByteOffset), e.JSONPointer)
+		return fmt.Errorf("line %d: %.200s has the wrong type of value; numbers are bare, and in metres or degrees, never feet", textfile.LineAt(text, e.ByteOffset), e.JSONPointer)
 	}
 	return err
 }

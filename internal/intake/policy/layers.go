@@ -3,8 +3,6 @@ package policy
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +11,7 @@ import (
 
 	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -23,15 +22,8 @@ const maxLayers = 8
 // directives are the top keys that say what to read, and are no part of the result.
 var directives = []string{"extends", "presets"}
 
-// ReadFile returns a policy's text, or enough of it to show that it is too large.
-func ReadFile(name string) ([]byte, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, MaxSize+1))
-}
+// ReadFile returns the bytes of a policy, or of a file that is written like one.
+func ReadFile(name string) ([]byte, error) { return textfile.ReadBytes(name, MaxSize) }
 
 // above loads the policy that "extends" names, if any, for the same workspace and store.
 func (r *reader) above(root *yaml.Node, domain *kernel.Domain, src Source) (kernel.Value, error) {

@@ -3,7 +3,6 @@
 package policy
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -53,9 +53,9 @@ func loadLayer(src Source, where *site) (kernel.Value, error) {
 	if r.file == "" {
 		r.file = "policy"
 	}
-	root, err := parse(src.Text)
+	root, err := parse(r.file, src.Text)
 	if err != nil {
-		return kernel.Value{}, fmt.Errorf("%s%w", r.file, err)
+		return kernel.Value{}, err
 	}
 	domain, err := r.domain(root)
 	if err != nil {
@@ -125,49 +125,15 @@ func (r *reader) lay(root *yaml.Node, domain *kernel.Domain, upper kernel.Value)
 	return policy
 }
 
-func parse(text []byte) (*yaml.Node, error) { return Parse(text, "policy", "domain: vigil") }
-
-// Parse returns the top mapping of a policy, or of a file that is written like one. Its errors
-// begin with ":LINE: " or ": ", call the file by the noun, and may suggest a first line.
-func Parse(text []byte, noun, first string) (*yaml.Node, error) {
-	if len(text) > MaxSize {
-		return nil, fmt.Errorf(": the %s is larger than %d MiB", noun, MaxSize>>20)
+func parse(file string, data []byte) (*yaml.Node, error) {
+	if len(data) > MaxSize {
+		return nil, fmt.Errorf("%s: it is larger than %d MiB", file, MaxSize>>20)
 	}
-	var docs []yaml.Node
-	if err := yaml.Load(text, &docs, yaml.WithAllDocuments(), yaml.WithUniqueKeys(false)); err != nil {
-		bad, ok := errors.AsType[*yaml.LoadError](err)
-		if !ok {
-			return nil, fmt.Errorf(": %w", err)
-		}
-		hint := ""
-		if strings.Contains(bad.ContextMsg+bad.Message, "alias") || strings.Contains(bad.Message, "anchor") {
-			hint = "; put a pattern that begins with * in quotes"
-		}
-		for _, pasted := range [...][2]string{{"\n\t", "indent with spaces, not tabs"}, {"\u00a0", "it holds a no-break space"}, {"```", "take out the Markdown fence"}} {
-			if bytes.Contains(text, []byte(pasted[0])) {
-				hint += "; " + pasted[1]
-			}
-		}
-		return nil, fmt.Errorf(":%d: not valid YAML: %s%s", max(bad.Mark.Line, 1), strings.TrimSpace(bad.Message+" "+bad.ContextMsg), hint)
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	var root *yaml.Node
-	for i := range docs {
-		node := &docs[i]
-		if node.Kind == yaml.DocumentNode && len(node.Content) == 1 {
-			node = node.Content[0]
-		}
-		switch {
-		case blank(node):
-		case root != nil:
-			return nil, fmt.Errorf(":%d: a second document begins, and a %s is one", node.Line, noun)
-		default:
-			root = node
-		}
-	}
-	if root == nil || root.Kind != yaml.MappingNode {
-		return nil, fmt.Errorf(":1: a %s is keys and values, beginning with a line such as %s", noun, first)
-	}
-	return root, nil
+	return textfile.ParseYAML(file, text, "policy", "domain: vigil")
 }
 
 // CheckDefaults returns what is wrong with a Domain Law's own texts: its defaults, its floor and its presets.
@@ -198,9 +164,9 @@ func (r *reader) builtIn(text string, shape *kernel.Shape, base kernel.Value) ke
 	if text == "" {
 		return base
 	}
-	root, err := parse([]byte(text))
+	root, err := parse("default policy", []byte(text))
 	if err != nil {
-		r.faults = append(r.faults, fmt.Errorf("default policy%w", err))
+		r.faults = append(r.faults, err)
 		return base
 	}
 	own := &reader{file: "default policy", lines: map[string]int{}, site: r.site, builtin: true}
@@ -242,7 +208,7 @@ func (r *reader) workspace(root *yaml.Node, src Source) (string, error) {
 		return src.Workspace, nil
 	}
 	dir, err := r.site.realDir(node.Value, r.site.folder(src))
-	if err != nil {
+	if err = cmp.Or(textfile.Pasted(node), err); err != nil {
 		return "", fmt.Errorf("%s:%d: workspace: %w", r.file, node.Line, err)
 	}
 	return dir, nil

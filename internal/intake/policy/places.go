@@ -23,6 +23,8 @@ func (s *site) patterns(text string, list *kernel.Shape, builtin bool) ([]string
 	switch {
 	case text == "":
 		return nil, errors.New("a pattern is empty")
+	case len(text) > paths.MaxLength:
+		return nil, fmt.Errorf("a pattern is longer than %d bytes", paths.MaxLength)
 	case first == "**":
 		return []string{path.Clean(text)}, nil
 	case first == "":
@@ -61,13 +63,14 @@ func (s *site) patterns(text string, list *kernel.Shape, builtin bool) ([]string
 
 // literalPrefix splits a pattern below base where its wildcards begin.
 func literalPrefix(base, rest string) (dir, tail string) {
-	for dir = base; rest != ""; {
+	names := []string{base}
+	for rest != "" {
 		part, after, _ := strings.Cut(rest, "/")
 		name, literal := pattern.Literal(part)
 		if !literal {
 			break
 		}
-		dir, rest = dir+"/"+name, after
+		names, rest = append(names, name), after
 	}
-	return dir, rest
+	return strings.Join(names, "/"), rest
 }

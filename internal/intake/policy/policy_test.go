@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -115,6 +117,29 @@ func TestAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+// Each of these would be a rule that looks right and matches nothing.
+func TestPastedRulesAreRefusedUnlessQuoted(t *testing.T) {
+	const protect, match = "domain: vigil\nboundary:\n  protect:\n  - %s", "domain: vigil\nshell:\n  commands:\n  - {risk: high, match: %s}"
+	for _, c := range [][3]string{
+		{protect, "“keys”", "curly quote"}, {protect, "keys, notes", "an item of its own"}, {protect, "keys; notes", "an item of its own"},
+		{protect, "keys\n    - notes", "an item of its own"}, {match, "“make deploy”", "curly quote"}, {match, "git push –force", "long dash"},
+	} {
+		if _, err := Load(Source{Text: fmt.Appendf(nil, c[0], c[1]), Workspace: "/ws"}); !strings.Contains(fmt.Sprint(err), c[2]) {
+			t.Errorf("%s gives %v, want %q", c[1], err, c[2])
+		}
+		meant := load(t, fmt.Sprintf(c[0], `"`+c[1]+`"`))
+		if shown, _ := Show(meant); load(t, string(shown)) != meant {
+			t.Errorf("%s is shown as another policy", c[1])
+		}
+	}
+	for size, refused := range map[int]bool{paths.MaxLength: false, paths.MaxLength + 1: true} {
+		_, err := Load(Source{Text: fmt.Appendf(nil, protect, `"**/`+strings.Repeat("a", size-3)+`"`), Workspace: "/ws"})
+		if (err != nil) != refused {
+			t.Errorf("a pattern of %d bytes gives %v", size, err)
+		}
+	}
+}
+
 func TestABadPolicyIsRefusedWithLineAndCause(t *testing.T) {
 	const head = "domain: vigil\n"
 	const budgets = head + "resource:\n  budgets:\n    - {name: a, meter: tokens, limit: 1}\n"
@@ -128,7 +153,7 @@ func TestABadPolicyIsRefusedWithLineAndCause(t *testing.T) {
 		head + "---\n" + head:                  `p.yaml:3: a second document`,
 		head + "boundary:\n\twrite: [a]":       `p.yaml:3: not valid YAML`,
 		head + "boundary:\n  hosts: [*.a.b]":   `in quotes`,
-		head + "boundary:\n  read: &x [a]":     `p.yaml:3: boundary.read: anchors, aliases and tags`,
+		head + "boundary:\n  read: &x [a]":     `p.yaml:3: anchors, aliases and tags`,
 		head + "boundary:\n  protect: a, b":    `p.yaml:3: boundary.protect: must be a list`,
 		head + "boundary:\n  protect: [$X/a]":  `begins with something other than`,
 		head + "boundary:\n  protect: [\"\"]":  `a pattern is empty`,

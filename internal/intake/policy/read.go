@@ -11,14 +11,12 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/agentvector/agentvector/internal/intake/spell"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
 )
 
 var errBlank = errors.New("has no value; give it one, or take the key out")
-
-// MaxFaults is as many as a person will read.
-const MaxFaults = 20
 
 // reader lays YAML over a base policy, as a Shape directs. It takes scalars as
 // the text that was typed, so YAML's own guesses (no, 010, 1:30) play no part.
@@ -55,7 +53,7 @@ func (r *reader) fail(node *yaml.Node, at spot, err error) kernel.Value {
 	if len(at.path) > 0 {
 		err = fmt.Errorf("%s: %w", named(at.path), err)
 	}
-	if len(r.faults) < MaxFaults {
+	if len(r.faults) < textfile.MaxFaults {
 		r.faults = append(r.faults, fmt.Errorf("%s:%d: %w", r.file, node.Line, err))
 	}
 	return kernel.Value{}
@@ -66,12 +64,16 @@ func blank(node *yaml.Node) bool {
 	return node.Kind == 0 || node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" && node.Value != "~"
 }
 
-// Plain refuses a node that uses YAML's means of saying one thing and meaning another.
-func Plain(node *yaml.Node) error {
-	if node.Kind == yaml.AliasNode || node.Style&yaml.TaggedStyle != 0 || node.Anchor != "" {
-		return errors.New("anchors, aliases and tags are not allowed; put text that begins with &, * or ! in quotes")
+// mistyped refuses a scalar that would be taken, and then match nothing that its writer meant.
+func mistyped(node *yaml.Node, form kernel.Form) error {
+	if form == kernel.GuardForm && node.Style == 0 {
+		for _, between := range [...]string{",", "，", ";", " - ", "# ", "\u00a0"} {
+			if strings.Contains(strings.TrimSpace(node.Value), between) {
+				return fmt.Errorf("%.64q holds %q, and would be one pattern; give each an item of its own, or put it in quotes if it is one", node.Value, between)
+			}
+		}
 	}
-	return nil
+	return textfile.Pasted(node)
 }
 
 // ReadValue reads a node of some other file as a policy's would be. An amount counts
@@ -97,8 +99,6 @@ func (r *reader) read(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Valu
 	}
 	at.inTable = at.inTable || shape.Form == kernel.TableForm
 	switch shape = at.resolve(shape); {
-	case Plain(node) != nil:
-		return r.fail(node, at, Plain(node))
 	case shape.Item != nil && shape.Max > 0 && length(node) > shape.Max:
 		return r.fail(node, at, fmt.Errorf("must hold at most %d", shape.Max))
 	case shape.Type == kernel.MapType && node.Kind == yaml.MappingNode:
@@ -120,7 +120,7 @@ func (r *reader) read(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Valu
 	case shape.Refers && kernel.IsReference(node.Value):
 		return kernel.Of(node.Value)
 	}
-	if err := checkConstant(node, shape, at); err != nil {
+	if err := cmp.Or(mistyped(node, shape.Form), checkConstant(node, shape, at)); err != nil {
 		return r.fail(node, at, err)
 	}
 	text := node.Value
@@ -173,6 +173,9 @@ func (r *reader) mapping(node *yaml.Node, shape *kernel.Shape, at spot) kernel.V
 			}
 			if name, err := units.Word(shape.KeyForm, key.Value); err != nil {
 				r.fail(key, at, err)
+			} else if err := textfile.Pasted(key); err != nil {
+				r.fail(key, at, err)
+				continue
 			} else {
 				key = &yaml.Node{Value: name, Line: key.Line}
 			}

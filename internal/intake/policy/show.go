@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v4"
 
 	"github.com/agentvector/agentvector/domainlaws"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/internal/intake/units"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -62,7 +63,11 @@ func ShowPart(policy kernel.Value, steps ...any) string {
 func plain(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Value: text} }
 
 func quoted(text string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
+	if textfile.Pasted(node) != nil {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	return node
 }
 
 func (s scope) write(v kernel.Value, shape *kernel.Shape) *yaml.Node {
@@ -84,8 +89,8 @@ func (s scope) write(v kernel.Value, shape *kernel.Shape) *yaml.Node {
 		return plain(units.Write(shape.Form, v.Int(), s.meter))
 	}
 	node := quoted(v.Text())
-	if shape.Refers && !kernel.IsReference(v.Text()) {
-		node.Style = yaml.DoubleQuotedStyle // which says that it is no mistyped reference
+	if shape.Refers && !kernel.IsReference(v.Text()) || mistyped(node, shape.Form) != nil {
+		node.Style = yaml.DoubleQuotedStyle // which says that it is meant as it is
 	}
 	return node
 }

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxManuscript is several of the longest novels.
-	MaxManuscript = 16 << 20
+	// maxManuscript is several of the longest novels.
+	maxManuscript = 16 << 20
 	// maxMissed bounds the bytes hashed for passages that begin as the manuscript does and go on otherwise.
 	maxMissed = 512 << 20
 )
@@ -36,12 +36,12 @@ type Stretch struct {
 	Heading bool
 }
 
-// ReadManuscript takes a file's text, without any byte-order mark.
+// ReadManuscript takes a file's text, as package textfile reads it.
 func ReadManuscript(text string) (*Manuscript, error) {
-	if len(text) > MaxManuscript {
-		return nil, fmt.Errorf("it is larger than %d MiB; check it a part at a time", MaxManuscript>>20)
+	if len(text) > maxManuscript {
+		return nil, fmt.Errorf("it is larger than %d MiB; check it a part at a time", maxManuscript>>20)
 	}
-	for _, magic := range []string{"PK\x03\x04", "%PDF-", `{\rtf`, "\xd0\xcf\x11\xe0"} {
+	for _, magic := range []string{"%PDF-", `{\rtf`} {
 		if strings.HasPrefix(text, magic) {
 			return nil, errors.New("it is a word processor's file or a PDF; export it as plain text or Markdown, in UTF-8")
 		}
@@ -49,9 +49,6 @@ func ReadManuscript(text string) (*Manuscript, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
 	m := &Manuscript{}
 	for line := range strings.SplitSeq(text, "\n") {
-		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
-			return nil, fmt.Errorf("line %d is not text in UTF-8; save it in that encoding", len(m.headings)+1)
-		}
 		title := strings.TrimLeft(line, "#")
 		m.headings = append(m.headings, title != line && strings.HasPrefix(title, " "))
 	}
@@ -63,7 +60,7 @@ func ReadManuscript(text string) (*Manuscript, error) {
 	m.from = make([]int32, 0, len(m.text))
 	m.plain = plain(m.text, func(size, from int) {
 		for range size {
-			m.from = append(m.from, int32(from)) //nolint:gosec // MaxManuscript bounds it
+			m.from = append(m.from, int32(from)) //nolint:gosec // maxManuscript bounds it
 		}
 	})
 	if countWords(m.text) == 0 {
@@ -165,7 +162,7 @@ func newIndex(prints []Print) *index {
 	x := &index{digests: map[string]bool{}, sizes: map[string][]int{}}
 	for _, p := range prints {
 		if x.digests[p.Digest] = true; p.Size >= openingSize {
-			x.sizes[p.Opening] = append(x.sizes[p.Opening], int(min(p.Size, MaxManuscript*4)))
+			x.sizes[p.Opening] = append(x.sizes[p.Opening], int(min(p.Size, maxManuscript*4)))
 		} else if p.Size > 0 {
 			x.short = append(x.short, int(p.Size))
 		}

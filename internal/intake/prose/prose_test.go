@@ -109,7 +109,7 @@ func TestPassagesThatBeginAlikeAreToldApart(t *testing.T) {
 
 func TestWhatIsNoManuscriptIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"PK\x03\x04": "export it", "one\ncaf\xe9": "line 2 is not text in UTF-8", "o\x00n\x00": "line 1", "\n* * *\n": "no words", strings.Repeat("a", MaxManuscript+1): "16 MiB",
+		`{\rtf1 a}`: "export it", "\n* * *\n": "no words", strings.Repeat("a", maxManuscript+1): "16 MiB",
 	} {
 		if _, err := ReadManuscript(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q gives %v, want %q", text, err, want)

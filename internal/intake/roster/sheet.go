@@ -9,12 +9,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 )
 
 const (
@@ -101,19 +97,8 @@ type sheet struct {
 }
 
 func readSheet(file io.Reader) (*sheet, error) {
-	data, err := io.ReadAll(io.LimitReader(file, maxFile+1))
+	data, err := textfile.Read(file, maxFile)
 	if err != nil {
-		return nil, err
-	}
-	if len(data) > maxFile {
-		return nil, fmt.Errorf("is larger than %d MiB; split it by pilot", maxFile>>20)
-	}
-	// Excel's plain "CSV" is in the system's code page.
-	unmarked := encoding.Nop
-	if !utf8.Valid(data) {
-		unmarked = charmap.Windows1252
-	}
-	if data, _, err = transform.Bytes(textunicode.BOMOverride(unmarked.NewDecoder()), data); err != nil {
 		return nil, err
 	}
 	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))

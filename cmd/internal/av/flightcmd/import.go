@@ -3,8 +3,6 @@ package flightcmd
 import (
 	"crypto/rand"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,6 +12,7 @@ import (
 	"github.com/agentvector/agentvector/cmd/internal/flightlog"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -50,7 +49,7 @@ if the log is damaged or part of the flight is missing from it.`,
 			if options.Policy, options.Places, err = a.Resolve(domainlaws.Flight, file); err != nil {
 				return err
 			}
-			data, err := a.readLog(args[0])
+			data, err := a.ReadWhole(args[0], maxLog, textfile.ReadAll)
 			if err != nil {
 				return err
 			}
@@ -65,20 +64,6 @@ if the log is damaged or part of the flight is missing from it.`,
 	cmd.Flags().StringVar(&options.Aircraft, "aircraft", "", "judge range and energy by the profile `NAME`, if the policy has several")
 	cmd.Flags().Uint8Var(&options.System, "system", 0, "import only the vehicle with this MAVLink system `ID`")
 	return cmd
-}
-
-func (a app) readLog(name string) (data []byte, err error) {
-	tooLarge := fmt.Errorf("%s is larger than %d MiB, which is the most that can be imported", name, maxLog>>20)
-	if info, err := os.Stat(name); err == nil && info.Size() > maxLog {
-		return nil, tooLarge
-	}
-	err = a.Read(name, func(r io.Reader) (err error) {
-		if data, err = io.ReadAll(io.LimitReader(r, maxLog+1)); len(data) > maxLog { // a pipe has no size
-			return tooLarge
-		}
-		return err
-	})
-	return data, err
 }
 
 // breaches prints an import's report, and returns the exit status.

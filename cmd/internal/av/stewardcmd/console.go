@@ -3,7 +3,6 @@ package stewardcmd
 import (
 	"bufio"
 	"context"
-	"crypto/tls"
 	"crypto/x509"
 	"errors"
 	"fmt"
@@ -73,7 +72,7 @@ func (a app) serveConsole(ctx context.Context, k *agentvector.Kernel, f consoleF
 	defer listener.Close()
 	var cert *x509.Certificate
 	if f.certFile != "" {
-		pair, err := tls.LoadX509KeyPair(f.certFile, f.keyFile)
+		pair, err := service.LoadKeyPair(f.certFile, f.keyFile)
 		if err != nil {
 			return err
 		}
