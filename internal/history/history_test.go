@@ -54,6 +54,15 @@ func TestATrailKnowsEachEntrysWriters(t *testing.T) {
 	})
 }
 
+func TestAMarkHasOneEncoding(t *testing.T) {
+	head := string(history.AppendHead(nil, kernel.Head{Seq: 1}))
+	for entry, sound := range map[string]bool{"\x01k\x01\x00\x01\x01": true, "\x81\x00k\x01\x00\x01\x01": false, "\x01k\x01\x00\x01\x81\x00": false} {
+		if _, err := history.Decode([]byte(head + entry)); (err == nil) != sound {
+			t.Errorf("%q gives %v", entry, err)
+		}
+	}
+}
+
 func FuzzDecode(f *testing.F) {
 	trail := history.From(history.Mark{})
 	trail.Add(&kernel.Event{Action: kernel.Action{Seq: 1}, Changes: []kernel.Change{{Key: "a", Value: kernel.Of(1)}, {Key: "b", Value: kernel.Map()}}})

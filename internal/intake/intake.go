@@ -29,10 +29,10 @@ import (
 )
 
 const (
-	// MaxID leaves room under kernel.MaxName for the ids that Do derives.
-	MaxID = 200
-	// MaxLabels is enough to find an Action by, and too few to store data in.
-	MaxLabels = 16
+	// maxID leaves room under kernel.MaxName for the ids that Do derives.
+	maxID = 200
+	// maxLabels is enough to find an Action by, and too few to store data in.
+	maxLabels = 16
 	// MaxText bounds an argument that is stored, such as a command.
 	MaxText = 256 << 10
 	// maxFound bounds what expansion can add to one Event.
@@ -205,8 +205,8 @@ func checkNames(p Proposal) error {
 			return fmt.Errorf("the %s holds a credential, and would be stored as it is", of)
 		}
 	}
-	if len(p.ID) > MaxID {
-		return fmt.Errorf("the id is longer than %d bytes", MaxID)
+	if len(p.ID) > maxID {
+		return fmt.Errorf("the id is longer than %d bytes", maxID)
 	}
 	if p.Kind == kernel.ApplyKind {
 		return errors.New("a policy is applied with av policy apply, not proposed")
@@ -218,8 +218,8 @@ func readLabels(labels map[string]string) (kernel.Value, error) {
 	if len(labels) == 0 {
 		return kernel.Value{}, nil
 	}
-	if len(labels) > MaxLabels {
-		return kernel.Value{}, fmt.Errorf("there are more than %d labels", MaxLabels)
+	if len(labels) > maxLabels {
+		return kernel.Value{}, fmt.Errorf("there are more than %d labels", maxLabels)
 	}
 	var pairs []any
 	for key, value := range labels {

@@ -141,9 +141,9 @@ func TestBadProposals(t *testing.T) {
 		proposal("receipt", `{"permit":2,"used":{"tokens":-5}}`):                          "args.used.tokens must be at least 0",
 		proposal("k", `{"x":[`+strings.Repeat("0,", maxTokens)+`0]}`):                     "keys and values",
 
-		labels(MaxLabels): "", labels(MaxLabels + 1): "labels",
+		labels(maxLabels): "", labels(maxLabels + 1): "labels",
 		nested(kernel.MaxDepth): "", nested(kernel.MaxDepth + 1): "nests deeper", nested(1 << 20): "nests deeper",
-		id(MaxID): "", id(MaxID + 1): "id is longer",
+		id(maxID): "", id(maxID + 1): "id is longer",
 		note(MaxText): "", note(MaxText + 1): "longer than 256 KiB",
 	} {
 		if _, err := prepare(in, line); (err == nil) != (want == "") || !strings.Contains(fmt.Sprint(err), want) {

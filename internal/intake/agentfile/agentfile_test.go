@@ -90,6 +90,12 @@ func TestSpellingsAgree(t *testing.T) {
 	}
 }
 
+func TestTooManyAgentsAreRefusedBeforeEachIsFaulted(t *testing.T) {
+	if _, err := Read(strings.NewReader("[" + strings.Repeat("{},", 100_000) + "{}]")); !strings.Contains(fmt.Sprint(err), "more than 100000 agents") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFingerprintIsAsSpecified(t *testing.T) {
 	s := newStore(t)
 	s.carryOut(s.plan(read(strings.Replace(sample, "{", `{"sensitivity": "Internal",`, 1))).Imports)

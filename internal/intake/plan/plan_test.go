@@ -85,6 +85,7 @@ func TestARefusalNamesTheCause(t *testing.T) {
 	for _, c := range [][2]string{
 		{" \n", "empty"},
 		{"<kml>", "neither"},
+		{`{"mission":{"items":[` + strings.Repeat("{},", 2*plan.MaxItems) + `{}]}}`, "more than 65535 items"},
 		{`{"type":"FeatureCollection"}`, "no QGroundControl plan"},
 		{qgc[:200], "cut off"},
 		{change(qgc, `"version":1`, `"version":2`), "newer"},

@@ -29,7 +29,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add([]byte("domain: custom\nspatial: {maps: {sky: {mast: {keep: out, ceiling: 400 ft, circle: {center: {lat: 47.4, lon: 8.5}, radius: 1 km}}}}}"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		// No other file may be read, however the key is spelled.
-		if root, err := parse(text); err == nil && entry(root, "extends") != nil && entry(root, "extends").Value != "upper.yaml" {
+		if root, err := parse("p.yaml", text); err == nil && entry(root, "extends") != nil && entry(root, "extends").Value != "upper.yaml" {
 			return
 		}
 		policy, err := Load(Source{Text: text, File: filepath.Join(dir, "policy.yaml"), Fallback: filepath.Join(dir, "app")})

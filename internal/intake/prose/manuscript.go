@@ -12,6 +12,8 @@ import (
 const (
 	// maxManuscript is several of the longest novels.
 	maxManuscript = 16 << 20
+	// maxParts bounds its lines and its passages, each of which costs far more than its bytes.
+	maxParts = 500_000
 	// maxMissed bounds the bytes hashed for passages that begin as the manuscript does and go on otherwise.
 	maxMissed = 512 << 20
 )
@@ -47,6 +49,9 @@ func ReadManuscript(text string) (*Manuscript, error) {
 		}
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(text)
+	if strings.Count(text, "\n") > maxParts {
+		return nil, fmt.Errorf("it has more than %d lines; check it a part at a time", maxParts)
+	}
 	m := &Manuscript{}
 	for line := range strings.SplitSeq(text, "\n") {
 		title := strings.TrimLeft(line, "#")
@@ -84,6 +89,8 @@ func (m *Manuscript) Match(prints []Print) ([]Stretch, error) {
 			return nil, fmt.Errorf("by line %d it has repeated the opening of recorded passages too often to be searched; check it a part at a time", m.lineAt(int(m.from[at])))
 		} else if size == 0 {
 			continue
+		} else if len(all) >= maxParts {
+			return nil, fmt.Errorf("it has more than %d passages; check it a part at a time", maxParts)
 		}
 		start, last := int(m.from[at]), int(m.from[at+size-1])
 		_, width := utf8.DecodeRuneInString(m.text[last:])

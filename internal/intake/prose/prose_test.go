@@ -109,7 +109,8 @@ func TestPassagesThatBeginAlikeAreToldApart(t *testing.T) {
 
 func TestWhatIsNoManuscriptIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{\rtf1 a}`: "export it", "\n* * *\n": "no words", strings.Repeat("a", maxManuscript+1): "16 MiB",
+		`{\rtf1 a}`: "export it", "\n* * *\n": "no words", strings.Repeat("a\n", maxParts+1): "500000 lines",
+		strings.Repeat("a", maxManuscript+1): "16 MiB",
 	} {
 		if _, err := ReadManuscript(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.20q gives %v, want %q", text, err, want)

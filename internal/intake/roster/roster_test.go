@@ -46,6 +46,17 @@ func saved() map[string]string {
 	return files
 }
 
+func TestAFileThatIsNoSheetIsRefusedWithItsLine(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.ReplaceAll(clean, "é", "\xe9"): "line 2 is not text in UTF-8",
+		clean + strings.Repeat(",", 1<<20):     "row 3: is longer than 64 KiB",
+	} {
+		if _, err := Proposals(strings.NewReader(text), time.Time{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestFilesAsSpreadsheetsSaveThem(t *testing.T) {
 	want := []map[string]any{{"pilot": "pilot-é", "duties": []any{map[string]any{
 		"report": "2026-06-25T21:00:00Z", "out": "2026-06-25T21:00:00Z", "in": "2026-06-26T05:45:00Z", "off_duty": "2026-06-26T05:45:00Z",

@@ -16,6 +16,8 @@ import (
 const (
 	// maxFile is a year of flights for some 200 pilots.
 	maxFile = 16 << 20
+	// maxRow holds a spreadsheet's every column. Each cell costs some 100 bytes to read, even an empty one.
+	maxRow = 64 << 10
 	// maxTitle is how many rows may stand above the headings.
 	maxTitle = 50
 	// maxFaults is past what anyone reads. A file with more is of some other sort.
@@ -102,6 +104,12 @@ func readSheet(file io.Reader) (*sheet, error) {
 		return nil, err
 	}
 	data = bytes.ReplaceAll(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; len(line) > maxRow {
+			return nil, Faults{{Row: number, Problem: fmt.Sprintf("is longer than %d KiB", maxRow>>10)}}
+		}
+	}
 	for _, comma := range ",;\t|" {
 		s := &sheet{reader: csv.NewReader(bytes.NewReader(data))}
 		s.reader.Comma, s.reader.FieldsPerRecord, s.reader.TrimLeadingSpace = comma, -1, comma != '\t'

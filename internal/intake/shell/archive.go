@@ -273,7 +273,7 @@ func listTar(m *metered, size int64) (members []archived, err error) {
 	case string(magic) == "BZh":
 		m.from = bzip2.NewReader(raw)
 	}
-	for archive := tar.NewReader(m); len(members) <= MaxDiskEntries; {
+	for archive := tar.NewReader(m); len(members) <= maxDiskEntries; {
 		header, err := archive.Next()
 		if errors.Is(err, io.EOF) {
 			return members, nil

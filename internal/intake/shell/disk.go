@@ -60,7 +60,7 @@ func newDisk() disk {
 
 // visit pays for looking at the disk, and reports whether the analysis may go on.
 func (a *analysis) visit(entries int) bool {
-	if a.visits += entries; a.visits > MaxDiskEntries {
+	if a.visits += entries; a.visits > maxDiskEntries {
 		a.exhausted = true
 	}
 	return a.spend(0)
@@ -207,7 +207,7 @@ func (sh shell) listing(dir string) []entry {
 	// O_DIRECTORY, since opening a FIFO would wait for ever.
 	if f, err := sh.env.Disk.Open(dir, syscall.O_DIRECTORY); err == nil {
 		defer f.Close()
-		found, _ := f.ReadDir(MaxDiskEntries - sh.visits + 1)
+		found, _ := f.ReadDir(maxDiskEntries - sh.visits + 1)
 		sh.visit(len(found))
 		for _, e := range found {
 			listed = append(listed, entry{e.Name(), e.IsDir(), e.Type()&fs.ModeSymlink != 0})

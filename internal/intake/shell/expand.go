@@ -31,9 +31,9 @@ func (sh *shell) fields(words ...*syntax.Word) []string {
 			for _, f := range e.done {
 				all = append(all, sh.glob(f)...)
 			}
-			if len(all) > MaxWords || !sh.spend(1) {
+			if len(all) > maxWords || !sh.spend(1) {
 				sh.hazard(Unreadable)
-				return append(all[:min(len(all), MaxWords-1)], several)
+				return append(all[:min(len(all), maxWords-1)], several)
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func (sh *shell) braces(word *syntax.Word) []*syntax.Word {
 	var variants []*syntax.Word
 	size := int(word.End().Offset() - word.Pos().Offset())
 	for variant, err := range expand.BracesSeq(nil, &split) {
-		if err != nil || len(variants) > MaxWords || !sh.spend(1+size/bytesPerStep) {
+		if err != nil || len(variants) > maxWords || !sh.spend(1+size/bytesPerStep) {
 			sh.hazard(Unreadable)
 			break
 		}
@@ -290,7 +290,7 @@ func (e *expansion) split(text string) {
 		e.add(text+several, false)
 		return
 	}
-	for text != "" && len(e.done) <= MaxWords {
+	for text != "" && len(e.done) <= maxWords {
 		at := strings.IndexAny(text, ifs)
 		if at < 0 || !e.sh.spend(1+len(ifs)/bytesPerStep) {
 			e.add(text, false)

@@ -43,7 +43,7 @@ type finder struct {
 }
 
 func (c *call) find() {
-	f := finder{call: c, words: c.args, maxDepth: MaxSteps, prunes: true}
+	f := finder{call: c, words: c.args, maxDepth: maxSteps, prunes: true}
 	roots := f.roots()
 	if len(f.words) > maxFindWords || slices.ContainsFunc(c.args, func(word string) bool { return strings.Contains(word, several) }) {
 		c.hazard(Unreadable)
@@ -381,7 +381,7 @@ func (f *finder) inEachDirectory(words []string, file string) string {
 func substituted(words []string, marker, value string) []string {
 	replaced := make([]string, len(words))
 	for i, word := range words {
-		if replaced[i] = anything; strings.Count(word, marker)*len(value) <= MaxCommand {
+		if replaced[i] = anything; strings.Count(word, marker)*len(value) <= maxCommand {
 			replaced[i] = strings.ReplaceAll(word, marker, value)
 		}
 	}

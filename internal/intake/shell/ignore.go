@@ -98,7 +98,7 @@ func (ig *ignorer) read(rules []ignoreRule, file, dir string) []ignoreRule {
 		}
 		text, ok = text+"\n"+strings.Join(made.texts, "\n"), len(made.texts) > 0 && !made.opaque
 	}
-	if !ok || !known(text) || ig.altered[file] || len(rules)+strings.Count(text, "\n") > MaxWords {
+	if !ok || !known(text) || ig.altered[file] || len(rules)+strings.Count(text, "\n") > maxWords {
 		return nil
 	}
 	for _, line := range lines(text) {

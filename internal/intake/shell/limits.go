@@ -2,27 +2,27 @@ package shell
 
 // Past these two limits Analyze fails.
 const (
-	// MaxCommand is the size of a command in bytes. It leaves room for a source
+	// maxCommand is the size of a command in bytes. It leaves room for a source
 	// file in a heredoc, and also bounds any one value that expansion builds.
-	MaxCommand = 256 << 10
-	// MaxNesting is how deep blocks, substitutions, calls and wrappers may lie
+	maxCommand = 256 << 10
+	// maxNesting is how deep blocks, substitutions, calls and wrappers may lie
 	// within each other. People write fewer than ten levels.
-	MaxNesting = 100
+	maxNesting = 100
 )
 
 // Past these limits the Report holds an Unreadable hazard.
 const (
-	// MaxWords is how many words one command may have after expansion, and so
+	// maxWords is how many words one command may have after expansion, and so
 	// how many rounds of one loop are followed.
-	MaxWords = 4096
-	// MaxSteps bounds the work on one command to a fraction of a second. A step
+	maxWords = 4096
+	// maxSteps bounds the work on one command to a fraction of a second. A step
 	// is a statement, a word, a variable copied, or bytesPerStep of text.
-	MaxSteps = 500_000
-	// MaxDiskEntries is how many names may be looked up or listed.
-	MaxDiskEntries = 100_000
-	// MaxEffects is how many Commands, how many Accesses and how many Contacts a
+	maxSteps = 500_000
+	// maxDiskEntries is how many names may be looked up or listed.
+	maxDiskEntries = 100_000
+	// maxEffects is how many Commands, how many Accesses and how many Contacts a
 	// Report holds. Each becomes part of a stored Event.
-	MaxEffects = 4096
+	maxEffects = 4096
 )
 
 // Past these limits less is known: a value, or the exact list of files.

@@ -19,8 +19,8 @@ func unreadable(report Report) bool {
 
 func TestSize(t *testing.T) {
 	env := newEnv(t)
-	command := "cat >n <<'E'\n" + strings.Repeat("x", MaxCommand-15) + "\nE"
-	if len(command) != MaxCommand || unreadable(analyze(t, command, env)) {
+	command := "cat >n <<'E'\n" + strings.Repeat("x", maxCommand-15) + "\nE"
+	if len(command) != maxCommand || unreadable(analyze(t, command, env)) {
 		t.Errorf("a command of %d bytes was not read", len(command))
 	}
 	if _, err := Analyze(command+"\n", env); err == nil {
@@ -31,10 +31,10 @@ func TestSize(t *testing.T) {
 func TestNesting(t *testing.T) {
 	env := newEnv(t)
 	nest := func(open, end string, n int) string { return strings.Repeat(open, n) + "x=1" + strings.Repeat(end, n) }
-	analyze(t, nest("( ", " )", MaxNesting-1), env)
+	analyze(t, nest("( ", " )", maxNesting-1), env)
 	for _, command := range []string{
-		nest("( ", " )", MaxNesting), nest("( ", " )", 20_000), nest("echo $(", ")", MaxNesting), nest("echo ${x:-", "}", MaxNesting),
-		nest("nice ", "", MaxNesting), nest("eval ", "", MaxNesting), `x='eval "$x"'; eval "$x"`,
+		nest("( ", " )", maxNesting), nest("( ", " )", 20_000), nest("echo $(", ")", maxNesting), nest("echo ${x:-", "}", maxNesting),
+		nest("nice ", "", maxNesting), nest("eval ", "", maxNesting), `x='eval "$x"'; eval "$x"`,
 	} {
 		if _, err := Analyze(command, env); !errors.Is(err, errNesting) {
 			t.Errorf("%.30s: got %v", command, err)
@@ -42,7 +42,7 @@ func TestNesting(t *testing.T) {
 	}
 	// A long list is not a deep one.
 	for _, joint := range []string{" && ", " | ", "; "} {
-		if unreadable(analyze(t, "ls"+strings.Repeat(joint+"ls", 10*MaxNesting), env)) {
+		if unreadable(analyze(t, "ls"+strings.Repeat(joint+"ls", 10*maxNesting), env)) {
 			t.Errorf("a long list with %q was not read", joint)
 		}
 	}
@@ -64,16 +64,16 @@ func TestLimitsOfExpansion(t *testing.T) {
 		limit   int
 		command func(n int) string
 	}{
-		{"words", MaxWords, func(n int) string { return fmt.Sprintf("echo {2..%d}", n) }},
-		{"commands", MaxEffects, each("echo %[1]d; ls -%[1]d;")},
-		{"accesses", MaxEffects, each("cat a%[1]d b%[1]d;")},
-		{"contacts", MaxEffects, each("curl a%[1]d.test b%[1]d.test;")},
+		{"words", maxWords, func(n int) string { return fmt.Sprintf("echo {2..%d}", n) }},
+		{"commands", maxEffects, each("echo %[1]d; ls -%[1]d;")},
+		{"accesses", maxEffects, each("cat a%[1]d b%[1]d;")},
+		{"contacts", maxEffects, each("curl a%[1]d.test b%[1]d.test;")},
 	} {
 		if unreadable(analyze(t, e.command(e.limit), env)) {
 			t.Errorf("%s: unreadable at the limit", e.name)
 		}
 		got := analyze(t, e.command(e.limit+1), env)
-		if !unreadable(got) || max(len(got.Commands), len(got.Accesses), len(got.Contacts)) > MaxEffects {
+		if !unreadable(got) || max(len(got.Commands), len(got.Accesses), len(got.Contacts)) > maxEffects {
 			t.Errorf("%s: readable or too long past the limit", e.name)
 		}
 	}
@@ -82,12 +82,12 @@ func TestLimitsOfExpansion(t *testing.T) {
 func TestBudgets(t *testing.T) {
 	skipUnderRace(t)
 	var a analysis
-	if !a.spend(MaxSteps) || a.spend(1) {
-		t.Error("the steps do not end at MaxSteps")
+	if !a.spend(maxSteps) || a.spend(1) {
+		t.Error("the steps do not end at maxSteps")
 	}
 	a = analysis{}
-	if !a.visit(MaxDiskEntries) || a.visit(1) {
-		t.Error("the visits do not end at MaxDiskEntries")
+	if !a.visit(maxDiskEntries) || a.visit(1) {
+		t.Error("the visits do not end at maxDiskEntries")
 	}
 	env := newEnv(t, "a -> .", "b -> .", "c -> .")
 	expect(t, env, []example{{"for i in {1..30}; do for j in {1..30}; do :; done; done; ls */*/*", ""}})
@@ -118,16 +118,16 @@ func TestHostileCommandsEndQuickly(t *testing.T) {
 	env := project(t)
 	check(t, syscall.Mkfifo(env.Dir+"/fifo", 0o644))
 	full := func(head, unit, tail string) string {
-		return head + strings.Repeat(unit, (MaxCommand-len(head+tail))/len(unit)) + tail
+		return head + strings.Repeat(unit, (maxCommand-len(head+tail))/len(unit)) + tail
 	}
 	numbers := func(layout string) string {
 		var command strings.Builder
-		for i := 0; command.Len() < MaxCommand-100; i++ {
+		for i := 0; command.Len() < maxCommand-100; i++ {
 			fmt.Fprintf(&command, layout, i)
 		}
 		return command.String()
 	}
-	big := "v=" + strings.Repeat("x", MaxCommand/2) + "; "
+	big := "v=" + strings.Repeat("x", maxCommand/2) + "; "
 	for _, command := range []string{
 		"tar xf fifo; unzip fifo; patch <fifo; cat fifo/*; git apply /dev/zero",
 		"echo " + strings.Repeat("{a,b}", 100), full("a=x;", "a=$a$a;", ""), full("", "a||", "a"), full("", "cd a;", ""),

@@ -35,7 +35,7 @@ func (a *analysis) format(args []string) string {
 	layout, values := args[0], args[1:]
 	var out strings.Builder
 	for first := true; first || len(values) > 0 && len(values) < len(args)-1; first = false {
-		if !a.spendOn(layout) || out.Len() > MaxCommand {
+		if !a.spendOn(layout) || out.Len() > maxCommand {
 			return blur(args...)
 		}
 		for i := 0; i < len(layout); i++ {

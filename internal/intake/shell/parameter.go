@@ -152,7 +152,7 @@ func hidesExpansion(part syntax.WordPart) bool {
 }
 
 func (sh *shell) slice(node *syntax.ParamExp, values []string, list bool) []string {
-	offset, length := "0", strconv.Itoa(MaxCommand)
+	offset, length := "0", strconv.Itoa(maxCommand)
 	if node.Slice.Offset != nil {
 		offset = sh.arithmetic(node.Slice.Offset)
 	}

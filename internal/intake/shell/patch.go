@@ -66,7 +66,7 @@ func (c *call) applyPatch(text string) {
 			c.hazard(Unreadable)
 		}
 	} else if c.name == "patch" {
-		levels = []int{0, MaxWords} // the whole name or its last part, by the version
+		levels = []int{0, maxWords} // the whole name or its last part, by the version
 	}
 	dirs := []string{"."}
 	if c.name != "patch" {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// recorder gathers a Report, without repeats and within MaxEffects.
+// recorder gathers a Report, without repeats and within maxEffects.
 type recorder struct {
 	commands []*Command
 	accesses []Access
@@ -26,7 +26,7 @@ func (r *recorder) fresh(key string, length int) bool {
 	if r.seen[key] {
 		return false
 	}
-	if length >= MaxEffects {
+	if length >= maxEffects {
 		r.overflow = true
 		return false
 	}
@@ -115,7 +115,7 @@ func (r *recorder) report(command string, cutShort bool) Report {
 	if !cutShort && !r.overflow {
 		return report
 	}
-	if len(report.Commands) < MaxEffects {
+	if len(report.Commands) < maxEffects {
 		report.Commands = append(report.Commands, Command{})
 	}
 	last := &report.Commands[len(report.Commands)-1]

@@ -9,13 +9,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-var errNesting = fmt.Errorf("the command is nested more than %d levels deep: split it up", MaxNesting)
+var errNesting = fmt.Errorf("the command is nested more than %d levels deep: split it up", maxNesting)
 
 // Analyze reports what command may do. It fails only when the command is past
-// MaxCommand or MaxNesting. Whatever else cannot be followed is a hazard.
+// maxCommand or maxNesting. Whatever else cannot be followed is a hazard.
 func Analyze(command string, env Env) (Report, error) {
-	if len(command) > MaxCommand {
-		return Report{}, fmt.Errorf("the command is longer than %d bytes: write large content to a file first", MaxCommand)
+	if len(command) > maxCommand {
+		return Report{}, fmt.Errorf("the command is longer than %d bytes: write large content to a file first", maxCommand)
 	}
 	table, err := loadTable()
 	if err != nil {
@@ -109,7 +109,7 @@ func (sh shell) at(node syntax.Node) shell {
 
 // spend pays for work, and reports whether the analysis may go on.
 func (a *analysis) spend(steps int) bool {
-	if a.steps += steps; a.steps > MaxSteps {
+	if a.steps += steps; a.steps > maxSteps {
 		a.exhausted = true
 	}
 	return !a.exhausted && a.err == nil
@@ -124,7 +124,7 @@ func (a *analysis) skim(text string) bool {
 
 // descend enters one more level, and reports whether the analysis may go on.
 func (sh *shell) descend() bool {
-	if sh.depth++; sh.depth > MaxNesting {
+	if sh.depth++; sh.depth > maxNesting {
 		sh.err = errNesting
 	}
 	return sh.spend(1)

@@ -104,7 +104,7 @@ func blur(values ...string) string {
 
 // bounded forgets a value that has grown too long.
 func bounded(value string) string {
-	if len(value) > MaxCommand {
+	if len(value) > maxCommand {
 		return blur(value)
 	}
 	return value

@@ -79,7 +79,7 @@ func (sh *shell) set(name string, values ...string) {
 		}
 		return
 	}
-	if len(values) > MaxWords {
+	if len(values) > maxWords {
 		values = []string{blur(values...) + several}
 	}
 	for _, value := range values {

@@ -71,7 +71,7 @@ func (c *call) items(input string, byLine bool) []string {
 	case delimited && !oneOf(delimiter, `\n`, `\0`, "\n"), wild(input):
 	case c.listsMembers(input):
 		return lines(input)
-	case strings.ContainsAny(input, `'"\`), c.has("-0", "-E"), strings.Count(input, "\n")+strings.Count(input, " ") > MaxWords:
+	case strings.ContainsAny(input, `'"\`), c.has("-0", "-E"), strings.Count(input, "\n")+strings.Count(input, " ") > maxWords:
 	case delimited:
 		return lines(input)
 	case byLine:

@@ -9,15 +9,13 @@ import (
 
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
-
-	"github.com/agentvector/agentvector/kernel"
 )
 
 const (
 	// MaxFaults is as many as a person will read.
 	MaxFaults = 20
 	// maxDepth leaves room for a file's own keys around the deepest value.
-	maxDepth = 2 * kernel.MaxDepth
+	maxDepth = 64
 
 	noFence = "take out the Markdown fence"
 )

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 	_ "time/tzdata" // so that a zone's name means the same on a machine that has no table of them
 
@@ -78,8 +79,20 @@ func onWall(wall time.Time, zone *time.Location) (time.Time, error) {
 	return found[0], nil
 }
 
+// maxPlaces is more than there are, and bounds those that are spelt in odd ways.
+const maxPlaces = 1000
+
+// places keeps the zones that have been loaded, since each load reads a file, and a roster names one in every row.
+var (
+	places     sync.Map
+	placesKept atomic.Int64
+)
+
 // Zone reads Z, UTC, an offset, or the name of a place. It refuses letters such as CST, which several zones share.
 func Zone(text string) (*time.Location, error) {
+	if zone, known := places.Load(text); known {
+		return zone.(*time.Location), nil
+	}
 	upper := strings.ToUpper(text)
 	if upper == "Z" || upper == "UTC" || upper == "GMT" {
 		return time.UTC, nil
@@ -91,6 +104,9 @@ func Zone(text string) (*time.Location, error) {
 		}
 	}
 	if zone, err := time.LoadLocation(text); err == nil && strings.Contains(text, "/") {
+		if placesKept.Add(1) <= maxPlaces {
+			places.Store(text, zone)
+		}
 		return zone, nil
 	}
 	return nil, errors.New("needs its zone: Z, an offset such as -06:00, or a place such as America/Chicago")
