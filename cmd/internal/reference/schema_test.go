@@ -104,7 +104,7 @@ func TestTheSchemaAndTheLoaderAgree(t *testing.T) {
 
 		"boundary: {}":                                                false,
 		"domain: vigl":                                                false,
-		"domain: vigil\nboundry: {}":                                  false,
+		"domain: vigil\nfrontier: {}":                                 false,
 		"domain: vigil\nspatial: {}":                                  false,
 		"domain: vigil\npresets: [gdpr]":                              false,
 		"domain: custom\npresets: [gdrp]":                             false,
