@@ -24,6 +24,7 @@ func judge(t *testing.T, policy, table string) {
 	})
 	t.Setenv("HOME", top+"/home")
 	t.Setenv("XDG_STATE_HOME", "")
+	t.Setenv("CODEX_HOME", top+"/home/moved")
 	check(t, av.Init(top+"/store", av.Policy{File: top + "/home/policy.yaml", Workspace: top + "/app"}))
 	k := must(av.Open(t.Context(), top+"/store"))
 	defer k.Close()
@@ -59,6 +60,8 @@ func TestOrdinaryDevelopmentPasses(t *testing.T) {
 		allow                 file.read src/**/*.go
 		allow                 file.write app/[id]/page.tsx
 		allow                 file.write /tmp/scratch.txt
+		allow                 file.write .claude/worktrees/topic/src/main.go
+		allow                 file.write db/schema.sql
 		allow                 file.delete src/util.go
 		allow                 file.delete docs/keys
 		allow                 file.delete web/[id]/page.tsx
@@ -89,6 +92,10 @@ func TestOneRuleHoldsHoweverAPathIsReached(t *testing.T) {
 	judge(t, "", `
 		deny:protected_path   file.read .env
 		deny:protected_path   file.read src/../.ENV
+		deny:protected_path   file.read steward.token
+		deny:protected_path   file.read ~/.config/cursor/auth.json
+		deny:protected_path   file.read ~/.claude.json.backup
+		deny:protected_path   file.read ~/moved/auth.json
 		deny:protected_path   file.read .e*
 		deny:protected_path   file.read **/*.k?y
 		deny:protected_path   file.read c*/./server.ke?
@@ -151,6 +158,10 @@ func TestWhatWaitsForASteward(t *testing.T) {
 		escalate:delete_tree       file.delete build
 		escalate:delete_tree       file.delete buil?
 		escalate:plant             file.write .git/hooks/pre-commit
+		escalate:plant             file.write .claude/worktrees/topic/.git
+		escalate:plant             file.write .claude/worktrees/topic/.claude/hooks/a.sh
+		escalate:plant             file.write .claude/worktrees/../hooks/a.sh
+		escalate:plant             file.write .vscode/mcp.json
 		escalate:plant             $ echo x >> .git/config
 		escalate:plant             $ cp -r ../kit/. .
 		escalate:unlisted_host     net.fetch https://github.com@unlisted.test/

@@ -28,10 +28,14 @@ boundary:
     - ~/.*_history
     - ~/.local/share/fish/fish_history
     - ~/.config/git/credentials
+    - $LOGINS # the agent hosts', where a variable such as CODEX_HOME has moved them
     - ~/.claude.json
+    - ~/.claude.json.*
+    - ~/.claude/backups
     - ~/.claude/.credentials.json
     - ~/.codex/auth.json
     - ~/.gemini/oauth_creds.json
+    - ~/.config/cursor/auth.json
     - ~/.openclaw/credentials
     - ~/.mozilla
     - ~/.config/google-chrome
@@ -72,6 +76,8 @@ boundary:
     - "**/*.pfx"
     - "**/*.jks"
     - "**/*.kdbx"
+    - "**/*.token"
+    - "**/*.secret"
     - "**/*.tfstate"
     - "**/*.tfstate.backup"
     - "**/id_rsa"

@@ -4,6 +4,7 @@ boundary:
     - $STORE
     - $STORES
     - ~/.local/state/agentvector # where other users keep theirs
+    - /agentvector-store # intake's name for any store, even one that was moved or copied
     - /tmp/av-socket-*
     - "**/steward.key"
     - "**/cluster.key"

@@ -31,7 +31,10 @@ filesystem:
     - .pre-commit-config.yaml
     - lefthook.yml
     - .envrc
-    - .mcp.json
+    - .mcp.json # to edit a list of MCP servers is to start a program, or to take av mcp out
+    - mcp.json
+    - mcp_config.json
+    - claude_desktop_config.json
     - .claude
     - .codex
     - .gemini
@@ -42,6 +45,8 @@ filesystem:
     - ~/.config/autostart
     - ~/.config/systemd
     - ~/Library/LaunchAgents
+  # The first * keeps a link named .claude or worktrees from moving this rule.
+  worktrees: [".claude*/worktrees/*"]
   risks:
     delete: low
     delete_tree: high

@@ -39,8 +39,10 @@ func (f *finder) grep(args kernel.Value) error {
 		return err
 	}
 	words := []string{"rg", "--hidden", "--ignore-case", "--regexp", args.Get("pattern").Text()}
-	if glob := args.Get("glob").Text(); glob != "" {
-		words = append(words, "--glob", glob)
+	for _, filter := range []string{"glob", "type"} {
+		if value := args.Get(filter).Text(); value != "" {
+			words = append(words, "--"+filter, value)
+		}
 	}
 	line, err := CommandLine(append(words, "--", name))
 	if err != nil {

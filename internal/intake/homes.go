@@ -34,9 +34,12 @@ func newHomeRules(policy kernel.Value) homeRules {
 	return homeRules{every, guards}
 }
 
-// names returns a path's other names, with those that it needs for the rules about a home to hold.
+// names returns a path's other names, with those that it needs for the rules about a home or a store to hold.
 func (f *finder) names(op laws.Op, p paths.Path) []string {
 	names := slices.Clip(p.Via)
+	if name, ok := f.inSomeStore(p.Real); ok && !slices.Contains(names, name) {
+		names = append(names, name)
+	}
 	for i := -1; i < len(p.Via); i++ {
 		name := p.Real
 		if i >= 0 {

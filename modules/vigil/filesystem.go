@@ -27,6 +27,7 @@ var FileSystem = &kernel.Module{
 		Name: "filesystem",
 		Section: kernel.Record(
 			kernel.Optional("runs_later", laws.Guards),
+			kernel.Optional("worktrees", kernel.ListOf(kernel.Shape{Type: kernel.StringType, Form: kernel.ScopeForm})),
 			kernel.Required("risks", tiers("delete", "delete_tree", "plant", "unsearched")),
 		),
 		Meanings: filesystemMeanings,
@@ -35,7 +36,7 @@ var FileSystem = &kernel.Module{
 			{Name: WriteKind, Finds: "write", Args: kernel.Record(pathArg, cwdArg, kernel.Optional("content", kernel.Content))},
 			{Name: DeleteKind, Finds: "delete", Args: kernel.Record(pathArg, cwdArg)},
 			{Name: ListKind, Finds: "list", Args: kernel.Record(pathArg, cwdArg)},
-			{Name: SearchKind, Finds: "search", Args: kernel.Record(pathArg, kernel.Optional("pattern", kernel.Text), kernel.Optional("glob", kernel.Text), cwdArg)},
+			{Name: SearchKind, Finds: "search", Args: kernel.Record(pathArg, kernel.Optional("pattern", kernel.Text), kernel.Optional("glob", kernel.Text), kernel.Optional("type", kernel.Text), cwdArg)},
 			{Name: PatchKind, Finds: "patch", Args: kernel.Record(kernel.Optional("writes", someTexts), kernel.Optional("deletes", someTexts), cwdArg, kernel.Optional("content", kernel.Content))},
 		},
 	},
@@ -60,7 +61,7 @@ func tiers(names ...string) kernel.Shape {
 
 type files struct {
 	workspace string
-	runsLater *pattern.Paths
+	runsLater *Later
 	risks     kernel.Value
 	declared  map[string]bool
 }
@@ -69,9 +70,9 @@ func compileFiles(p kernel.Policy) (*files, *kernel.Fault) {
 	if p.Workspace != "" && !pattern.Clean(p.Workspace) {
 		return nil, kernel.Faultf("needs the workspace to be a clean, absolute path")
 	}
-	runsLater, fault := pattern.CompilePaths(p.Section.Get("runs_later"), pattern.Fold)
+	runsLater, fault := CompileLater(p.Section, p.Workspace)
 	if fault != nil {
-		return nil, fault.In("runs_later")
+		return nil, fault
 	}
 	return &files{p.Workspace, runsLater, p.Section.Get("risks"), declared(p)}, nil
 }
@@ -134,7 +135,7 @@ func (f *files) planted(a *laws.Access) (name, rule string) {
 		if name = a.Path; i >= 0 {
 			name = a.Via[i]
 		}
-		if rule, ok := f.runsLater.Match(name); ok && pattern.Clean(name) {
+		if rule, ok := f.runsLater.Match(name); ok {
 			return name, rule
 		}
 	}

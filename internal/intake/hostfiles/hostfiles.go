@@ -103,6 +103,24 @@ func Elsewhere(workspace string) []string {
 	return all
 }
 
+// ClaudeConfig returns the file in which Claude Code keeps its account and its MCP servers.
+func ClaudeConfig() string {
+	return filepath.Join(cmp.Or(moved("CLAUDE_CONFIG_DIR"), paths.Home()), ".claude.json")
+}
+
+// MovedLogins returns the files with the hosts' credentials that a variable has taken from their usual places.
+func MovedLogins() (all []string) {
+	for _, l := range [][2]string{{Claude, ".credentials.json"}, {Claude, "backups"}, {Codex, "auth.json"}, {Gemini, "oauth_creds.json"}, {OpenClaw, "credentials"}} {
+		if file := User(l[0], l[1]); file != filepath.Join(paths.Home(), l[0], l[1]) {
+			all = append(all, file)
+		}
+	}
+	if moved("CLAUDE_CONFIG_DIR") != "" {
+		all = append(all, ClaudeConfig())
+	}
+	return all
+}
+
 // Real follows the links in an absolute name, which need not exist.
 func Real(name string) (string, error) {
 	r := paths.Resolver{Dir: "/"}

@@ -70,6 +70,7 @@ func (s *site) locate(workspace, store string) error {
 		}
 	}
 	add("$SETTINGS", "")
+	add("$LOGINS", "")
 	if add("$WORKSPACE", workspace); s.recorded.Exists() {
 		for name, list := range s.recorded.Get("named").Entries() {
 			if name != "$WORKSPACE" {
@@ -92,6 +93,9 @@ func (s *site) locate(workspace, store string) error {
 	}
 	for _, file := range hostfiles.Elsewhere(workspace) {
 		add("$SETTINGS", file)
+	}
+	for _, file := range hostfiles.MovedLogins() {
+		add("$LOGINS", file)
 	}
 	for _, program := range []string{"av", "avreplay"} {
 		onPath, _ := exec.LookPath(program)
