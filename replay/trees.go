@@ -10,7 +10,8 @@ import (
 
 // guardLists are the lists of a policy for which intake searches a directory.
 var guardLists = [][2]string{
-	{"boundary", "protect"}, {"boundary", "secrets"}, {"boundary", "read_only"}, {"filesystem", "runs_later"}, {"boundary", "not_secrets"},
+	{"boundary", "protect"}, {"boundary", "secrets"}, {"boundary", "read_only"}, {"filesystem", "runs_later"},
+	{"boundary", "not_secrets"}, {"filesystem", "worktrees"},
 }
 
 // guards is how two policies differ in what they guard. An Action on a whole directory
@@ -24,7 +25,7 @@ type guards struct {
 func compareGuards(recorded, candidate kernel.Value) (g guards) {
 	for _, list := range guardLists {
 		was, now := recorded.Get(list[0]).Get(list[1]), candidate.Get(list[0]).Get(list[1])
-		if g.differ = g.differ || was != now; list[1] == "not_secrets" {
+		if g.differ = g.differ || was != now; list[1] == "not_secrets" || list[1] == "worktrees" {
 			was, now = now, was
 		}
 		known := map[kernel.Value]bool{}

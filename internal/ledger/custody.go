@@ -51,7 +51,7 @@ func Adopt(ctx context.Context, dir string, opts Options, from Summary, batches 
 	})
 }
 
-func (d *lead) takeCustody(ctx context.Context, steward string, c *Custody) error {
+func (d *lead) takeCustody(ctx context.Context, steward string, c *Custody) (err error) {
 	state, head := d.State(), d.Head()
 	for range state.At(d.now(head)).Scan(kernel.CredentialPrefix) {
 		c.Revoked++
@@ -61,21 +61,41 @@ func (d *lead) takeCustody(ctx context.Context, steward string, c *Custody) erro
 	if err := d.record(ctx, d.own(kernel.CustodyKind, revision, "credentials", stewardAlone(steward))); err != nil || !c.Halted {
 		return err
 	}
-	// Nothing in a bundle shows that the old store stopped where it ends, so a person must say so.
-	if err := d.record(ctx, d.asSteward(laws.HaltKind, kernel.Map())); err != nil {
+	c.Rejected, err = d.suspend(ctx)
+	return err
+}
+
+// Restore is Copy for a backup.
+func Restore(ctx context.Context, dir string, opts Options, from Original, batches iter.Seq2[Batch, error]) (halted bool, err error) {
+	err = build(ctx, dir, opts, from, batches, func(l *Ledger) (err error) {
+		if halted = l.State().Kind(laws.HaltKind) != nil; halted {
+			d := l.alone()
+			if err = d.upgrade(ctx); err == nil {
+				_, err = d.suspend(ctx)
+			}
+		}
 		return err
+	})
+	return halted, err
+}
+
+// suspend halts everyone, and rejects the approvals that are open. Nothing in a copy shows that
+// the original stopped where it ends: it may have spent more, and used any of these.
+func (d *lead) suspend(ctx context.Context) (rejected int, _ error) {
+	state := d.State()
+	if err := d.record(ctx, d.asSteward(laws.HaltKind, kernel.Map())); err != nil {
+		return 0, err
 	}
-	// An approval is bound to a digest under the old key, so no Action here could use it.
 	for key, approval := range state.Scan(laws.ApprovalPrefix) {
 		if approval.Get("stage").Text() == "rejected" || !state.At(d.now(d.Head())).Get(key).Exists() {
 			continue
 		}
 		if err := d.record(ctx, d.asSteward(laws.RejectKind, kernel.Map("approval", key[len(laws.ApprovalPrefix):]))); err != nil {
-			return err
+			return rejected, err
 		}
-		c.Rejected++
+		rejected++
 	}
-	return nil
+	return rejected, nil
 }
 
 func stewardAlone(digest string) kernel.Value {
@@ -85,7 +105,7 @@ func stewardAlone(digest string) kernel.Value {
 // asSteward returns an order that the ledger gives in its own name.
 func (l *Ledger) asSteward(kind string, args kernel.Value) kernel.Action {
 	a := kernel.Action{
-		Actor: kernel.Ledger, Kind: kind, Args: args.With("note", "the store has changed hands"),
+		Actor: kernel.Ledger, Kind: kind, Args: args.With("note", "the store was made from a copy"),
 		Principal: kernel.Principal{Name: kernel.Ledger, Roles: []string{kernel.Steward}},
 	}
 	l.opts.Salt(a.Salt[:])

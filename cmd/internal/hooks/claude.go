@@ -9,11 +9,6 @@ import (
 )
 
 // Codex copies Claude Code's protocol, but for its tools and the answers that it obeys.
-const (
-	claudeName = "claude-code"
-	codexName  = "codex"
-)
-
 var claudeEvents = map[string]phase{
 	"PreToolUse": before, "PostToolUse": after, "PostToolUseFailure": after, "Stop": stopping, "SubagentStop": stopping,
 }
@@ -70,7 +65,7 @@ func (e *event) readClaude() {
 	case e.raw.set("is_interrupt"):
 	case e.name == "PostToolUseFailure":
 		e.outcome = failed
-	case e.host.Name == claudeName:
+	case e.host.Name == ClaudeCode:
 		e.outcome = succeeded
 	default:
 		e.outcome = outcomeOf(e.raw["tool_response"])

@@ -9,8 +9,6 @@ import (
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
 )
 
-const cursorName = "cursor"
-
 // cursorEvents has Claude Code's names too, for the hooks that Cursor takes from its settings.
 var cursorEvents = map[string]phase{
 	"preToolUse": before, "beforeReadFile": before, "beforeShellExecution": before, "beforeMCPExecution": before,
@@ -59,13 +57,13 @@ func (e *event) readCursor() any {
 // cursorReply always prints, since Cursor takes silence for a failure.
 func cursorReply(e *event, a answer) relay.Reply {
 	switch {
-	case a.verdict == pass && e.via == claudeName:
+	case a.verdict == pass && e.via == ClaudeCode:
 		return relay.Reply{}
 	case a.verdict == pass:
 		return say(object{"permission": "allow"})
 	}
 	verdict := object{"permission": "deny", "user_message": a.reason, "agent_message": a.reason}
-	if e.via == claudeName {
+	if e.via == ClaudeCode {
 		maps.Copy(verdict, permission("deny", a.reason))
 	}
 	return say(verdict)

@@ -17,6 +17,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/cmd/internal/webhook"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake/policy"
@@ -146,7 +147,7 @@ func (d *daemon) attend(ctx context.Context, store string, idle time.Duration) {
 		if ctx.Err() != nil {
 			return
 		}
-		policy, err := d.guard.policy(ctx)
+		policy, err := toolcall.Policy(ctx, d.guard.k)
 		if err == nil {
 			err = d.guard.monitor.report(ctx, d.guard.k, policy)
 		}

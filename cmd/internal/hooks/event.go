@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
@@ -57,27 +58,27 @@ func read(name string, payload []byte) (*event, error) {
 	}
 	raw, err := decode(bytes.TrimPrefix(payload, []byte("\ufeff")))
 	if err != nil {
-		return nil, fmt.Errorf("the host's payload %w", err)
+		return nil, fmt.Errorf("the host's payload was refused: %w", err)
 	}
 	e := &event{
 		host: host, via: host.Name, raw: raw, name: raw.text("hook_event_name", "hook"), session: raw.text("session_id"),
 		call: raw.text("tool_use_id"), cwd: raw.text("cwd"), tool: raw.text("tool_name"),
 	}
-	if host.Name == claudeName && raw["cursor_version"] != nil { // Cursor runs Claude Code's hooks too
-		e.host, _ = Named(cursorName)
+	if host.Name == ClaudeCode && raw["cursor_version"] != nil { // Cursor runs Claude Code's hooks too
+		e.host, _ = Named(Cursor)
 	}
 	if e.phase = e.host.events[e.name]; e.phase == 0 {
 		return nil, fmt.Errorf("%q is not an event that av handles for %s", e.name, e.host.Name)
 	}
 	input := raw["tool_input"]
 	switch e.host.Name {
-	case claudeName, codexName:
+	case ClaudeCode, Codex:
 		e.readClaude()
-	case geminiName:
+	case Gemini:
 		e.readGemini()
-	case cursorName:
+	case Cursor:
 		input = e.readCursor()
-	case openClawName:
+	case OpenClaw:
 		input = e.readOpenClaw()
 	}
 	if e.tool == "" && (e.phase == before || e.phase == after) {
@@ -130,18 +131,9 @@ func mcpName(server, tool string) string {
 // object is a JSON object whose numbers are exact.
 type object map[string]any
 
-// decode refuses repeated keys, by which the guard and the tool could see different calls.
+// decode forgives invalid UTF-8, which a tool's output may hold.
 func decode(text []byte) (object, error) {
-	var o object
-	d := json.NewDecoder(bytes.NewReader(text))
-	d.UseNumber()
-	if d.Decode(&o) != nil || o == nil {
-		return nil, errors.New("is not a JSON object")
-	}
-	if !jsontext.Value(text).IsValid(jsontext.AllowInvalidUTF8(true)) {
-		return nil, errors.New("repeats a key, or goes on after its end")
-	}
-	return o, nil
+	return toolcall.Decode(text, jsontext.AllowInvalidUTF8(true))
 }
 
 // arguments returns a tool's input as an object, which some hosts send as JSON in a string, and some tools lack.

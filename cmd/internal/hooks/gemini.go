@@ -11,8 +11,6 @@ import (
 	"github.com/agentvector/agentvector/modules/vigil"
 )
 
-const geminiName = "gemini"
-
 var geminiEvents = map[string]phase{"BeforeTool": before, "AfterTool": after, "AfterModel": modelled}
 
 var geminiTools = sync.OnceValue(func() toolbox {

@@ -20,6 +20,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -85,7 +86,7 @@ func (g *Guard) handle(ctx context.Context, name string, payload []byte) (reply 
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 	}
-	policy, err := g.policy(ctx)
+	policy, err := toolcall.Policy(ctx, g.k)
 	if err != nil {
 		return reply, err
 	}
@@ -105,17 +106,6 @@ func (g *Guard) handle(ctx context.Context, name string, payload []byte) (reply 
 		err = g.settle(ctx, e)
 	}
 	return relay.Reply{Stdout: e.host.noted}, err
-}
-
-func (g *Guard) policy(ctx context.Context) (kernel.Value, error) {
-	entries, err := g.k.State(ctx, kernel.PolicyKey)
-	if err != nil {
-		return kernel.Value{}, err
-	}
-	if len(entries) == 0 {
-		return kernel.Value{}, errors.New("the store has no policy")
-	}
-	return entries[0].Value, nil
 }
 
 // Failure is the Reply to a payload that could not be handled.

@@ -159,7 +159,9 @@ func TestDuringARunAnEscalationQueues(t *testing.T) {
 func TestAHaltEndsTheRunWhereItCan(t *testing.T) {
 	w := newWorld(t, "")
 	w.steward("authority.halt", nil)
-	for _, host := range hooks.Hosts {
+	for _, name := range hooks.Names() {
+		host, err := hooks.Named(name)
+		w.check(err)
 		w.expect(map[bool]string{true: "halt", false: "deny"}[host.Ends], host.Name, w.shell(host.Name, "ls"), "[authority.halted]")
 	}
 	w.expect("halt", claude, w.before(claude, "Agent", obj{}))
@@ -230,8 +232,8 @@ func TestAFailureBlocks(t *testing.T) {
 			blocks(host, payload, "not a JSON object")
 		}
 		blocks(host, "{}", "not an event")
-		blocks(host, valid[host]+"{}", "goes on")
-		blocks(host, strings.Replace(valid[host], `"command"`, `"command":"id","command"`, 1), "repeats a key")
+		blocks(host, valid[host]+"{}", "by itself")
+		blocks(host, strings.Replace(valid[host], `"command"`, `"command":"id","command"`, 1), "given twice")
 		w.same("pass", obeyed(host, w.post(host, "\ufeff"+valid[host]+"\r\n").Stdout))
 	}
 	blocks(claude, `{"hook_event_name":"PreToolUse"}`, "names no tool")

@@ -1,11 +1,18 @@
 package hooks
 
 import (
-	"encoding/json"
-	"fmt"
-	"strings"
-
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
+	"github.com/agentvector/agentvector/internal/intake/spell"
+)
+
+// The hosts' names.
+const (
+	ClaudeCode = "claude-code"
+	Codex      = "codex"
+	Gemini     = "gemini"
+	Cursor     = "cursor"
+	OpenClaw   = "openclaw"
 )
 
 // Host is an agent host, and what a hook can do there.
@@ -21,31 +28,50 @@ type Host struct {
 
 	events map[string]phase
 	tools  func() toolbox
+	keys   keys
 	// unchecked is set if the host does not document its tools' arguments, so that a tool with others escalates.
 	unchecked bool
 	reply     func(*event, answer) relay.Reply
 	noted     string // what to print for an event that asks for no decision
 }
 
-// Hosts are those that av hook knows.
-var Hosts = []Host{
-	{Name: claudeName, Asks: true, Tokens: true, Ends: true, events: claudeEvents, tools: claudeTools, reply: claudeReply},
-	{Name: codexName, Tokens: true, events: claudeEvents, tools: codexTools, reply: codexReply},
-	{Name: geminiName, Tokens: true, Ends: true, events: geminiEvents, tools: geminiTools, reply: geminiReply},
-	{Name: cursorName, events: cursorEvents, tools: cursorTools, reply: cursorReply, unchecked: true, noted: "{}\n"},
-	{Name: openClawName, Asks: true, Tokens: true, events: openClawEvents, tools: openClawTools, reply: openClawReply, unchecked: true},
+// keys are the host's own names for the arguments that move or narrow a call. A tool may ignore an
+// argument that it does not know, so under another host's name each is judged both with and without.
+type keys struct{ workdir, place, glob, fileType string }
+
+var hosts = []Host{{
+	Name: ClaudeCode, Asks: true, Tokens: true, Ends: true, events: claudeEvents, tools: claudeTools, reply: claudeReply,
+	keys: keys{place: "path", glob: "glob", fileType: "type"},
+}, {
+	Name: Codex, Tokens: true, events: claudeEvents, tools: codexTools, reply: codexReply,
+	keys: keys{workdir: "workdir"},
+}, {
+	Name: Gemini, Tokens: true, Ends: true, events: geminiEvents, tools: geminiTools, reply: geminiReply,
+	keys: keys{workdir: "dir_path", place: "dir_path", glob: "include_pattern"},
+}, {
+	Name: Cursor, events: cursorEvents, tools: cursorTools, reply: cursorReply, unchecked: true, noted: "{}\n",
+	keys: keys{workdir: "working_directory", place: "path", glob: "glob", fileType: "type"},
+}, {
+	Name: OpenClaw, Asks: true, Tokens: true, events: openClawEvents, tools: openClawTools, reply: openClawReply, unchecked: true,
+	keys: keys{workdir: "workdir", place: "path", glob: "glob"},
+}}
+
+// Names returns the hosts'.
+func Names() (names []string) {
+	for _, h := range hosts {
+		names = append(names, h.Name)
+	}
+	return names
 }
 
-// Named returns the Host with a name. Claude Code's may be "claude".
+// Named returns a Host, or says which there are. Claude Code's name may be "claude".
 func Named(name string) (*Host, error) {
-	var names []string
-	for i := range Hosts {
-		if Hosts[i].Name == name || name == "claude" && Hosts[i].Name == claudeName {
-			return &Hosts[i], nil
+	for i, h := range hosts {
+		if h.Name == name || name == "claude" && h.Name == ClaudeCode {
+			return &hosts[i], nil
 		}
-		names = append(names, Hosts[i].Name)
 	}
-	return nil, fmt.Errorf("%q is not a host; the hosts are %s", name, strings.Join(names, ", "))
+	return nil, spell.Unknown("host", name, Names())
 }
 
 // say is the Reply that prints a verdict.
@@ -55,11 +81,9 @@ func say(verdict object) relay.Reply {
 
 // encode writes what was decoded from JSON, or is made of the same types, with its keys in order.
 func encode(v any) string {
-	var out strings.Builder
-	e := json.NewEncoder(&out)
-	e.SetEscapeHTML(false)
-	if err := e.Encode(v); err != nil {
+	text, err := toolcall.Canonical(v)
+	if err != nil {
 		panic(err)
 	}
-	return strings.TrimSuffix(out.String(), "\n")
+	return text
 }

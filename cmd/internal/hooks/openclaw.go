@@ -14,11 +14,8 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-const (
-	openClawName = "openclaw"
-	// maxDescription is the most that some releases take in a request for approval.
-	maxDescription = 256
-)
+// maxDescription is the most that some releases take in a request for approval.
+const maxDescription = 256
 
 var openClawEvents = map[string]phase{"before_tool_call": before, "after_tool_call": after, "llm_output": modelled}
 
@@ -77,7 +74,9 @@ func execTool(e *event) ([]action, error) {
 		}
 		fmt.Fprintf(&exports, "export %s=%s\n", name, value)
 	}
-	all[0].args["command"] = fmt.Sprint(exports.String(), all[0].args["command"])
+	for _, a := range all {
+		a.args["command"] = fmt.Sprint(exports.String(), a.args["command"])
+	}
 	var further []action
 	switch {
 	case e.input.set("node") || !slices.Contains([]string{"", "auto", "sandbox", "gateway"}, e.input.text("host")):

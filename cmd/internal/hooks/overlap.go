@@ -29,7 +29,7 @@ type sighting struct {
 
 // once returns the answer that the same call got by another route, or else judges it.
 func (o *overlaps) once(ctx context.Context, e *event, actions []action, judge func() (answer, error)) (answer, error) {
-	if e.host.Name != cursorName {
+	if e.host.Name != Cursor {
 		return judge()
 	}
 	s, first := o.sight(e, actions)

@@ -35,7 +35,7 @@ func (e *event) callKey() string {
 
 // expect notes a call's permits, for the event that follows it.
 func (g *Guard) expect(e *event, permits []permit) error {
-	if e.host.Name == cursorName && e.call == "" {
+	if e.host.Name == Cursor && e.call == "" {
 		return nil // none follows
 	}
 	return update(&g.notes, e.callKey(), func(calls [][]permit) [][]permit {
@@ -65,7 +65,7 @@ func (g *Guard) settle(ctx context.Context, e *event) error {
 		receipt := agentvector.Args{"permit": p.Seq, "outcome": optional(e.outcome)}
 		if p.Approval != "" {
 			// OpenClaw reports a call that the person refused as an error too, so that shows no approval.
-			if e.host.Name == openClawName && e.raw.in("event").set("error") {
+			if e.host.Name == OpenClaw && e.raw.in("event").set("error") {
 				return nil
 			}
 			proposals = append(proposals, e.proposal(action{laws.ConfirmKind, agentvector.Args{"approval": p.Approval, "host": e.host.Name}}))

@@ -16,9 +16,9 @@ import (
 func (e *event) spellings(names []string) []string {
 	steps := []func(string) string{strings.TrimSpace, fromURL}
 	switch e.host.Name {
-	case geminiName:
+	case Gemini:
 		steps = append(steps, unrooted, unescaped)
-	case openClawName:
+	case OpenClaw:
 		steps = append(steps, unmarked, fromURL, plainSpaces)
 	}
 	seen := map[string]bool{"": true}

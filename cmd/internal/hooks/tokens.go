@@ -14,13 +14,13 @@ import (
 // charge records the tokens that an event reveals.
 func (g *Guard) charge(ctx context.Context, e *event) error {
 	switch transcript := e.raw.text("transcript_path"); {
-	case e.host.Name == claudeName && transcript != "":
+	case e.host.Name == ClaudeCode && transcript != "":
 		return g.chargeClaude(ctx, e, transcript)
-	case e.host.Name == codexName && transcript != "":
+	case e.host.Name == Codex && transcript != "":
 		return g.chargeTranscript(ctx, e, transcript, codexUsage)
-	case e.host.Name == geminiName && e.phase == modelled:
+	case e.host.Name == Gemini && e.phase == modelled:
 		return g.chargeGemini(ctx, e)
-	case e.host.Name == openClawName && e.phase == modelled:
+	case e.host.Name == OpenClaw && e.phase == modelled:
 		inner := e.raw.in("event")
 		usage, id := inner.in("usage"), ""
 		if inner.set("runId") {

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/modules/vigil"
 )
@@ -87,36 +88,51 @@ func optional[T string | []string](value T) any {
 
 func bookkeeping(*event) ([]action, error) { return nil, nil }
 
-// workdir is where a command or a patch starts from.
-func (e *event) workdir() string {
-	if dir := e.input.text("workdir", "working_directory", "dir_path", "directory", "cwd"); dir != "" {
-		return within(e.cwd, dir)
+// readings returns the values that some keys give an argument, and "" if the host's own key gives none.
+func (e *event) readings(own string, keys ...string) []string {
+	all := e.input.texts(keys...)
+	if own == "" || e.input.text(own) == "" {
+		all = append(all, "")
 	}
-	return e.cwd
+	return all
 }
 
-func runShell(e *event) ([]action, error) {
-	command := e.input.text("command", "cmd")
-	if words, isList := e.input["command"].([]any); isList {
-		for _, word := range words {
-			quoted, err := syntax.Quote(fmt.Sprint(word), syntax.LangBash)
-			if err != nil {
+// workdirs are where a command or a patch may start from.
+func (e *event) workdirs(own string) (dirs []string) {
+	for _, dir := range e.readings(own, "workdir", "working_directory", "dir_path", "directory", "cwd") {
+		if dir != "" {
+			dir = within(e.cwd, dir)
+		}
+		if dir = cmp.Or(dir, e.cwd); !slices.Contains(dirs, dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func runShell(e *event) (all []action, err error) {
+	var commands []string
+	for _, key := range []string{"command", "cmd"} {
+		command := e.input.text(key)
+		if items, isList := e.input[key].([]any); isList {
+			var words []string
+			for _, item := range items {
+				words = append(words, fmt.Sprint(item))
+			}
+			if command, err = intake.CommandLine(words); err != nil {
 				return nil, errors.New("its command holds a NUL byte")
 			}
-			command += quoted + " "
+		}
+		if command != "" && !slices.Contains(commands, command) {
+			commands = append(commands, command)
 		}
 	}
-	if command == "" {
-		return nil, lacks("command")
-	}
-	all := []action{{vigil.ExecKind, agentvector.Args{"command": command, "cwd": optional(e.workdir())}}}
-	// Codex applies a patch that is given to its shell in this way.
-	if strings.HasPrefix(strings.TrimSpace(command), "apply_patch") {
-		if patch, found := e.patching(command); found {
-			all = append(all, patch)
+	for _, dir := range e.workdirs(e.host.keys.workdir) {
+		for _, command := range commands {
+			all = append(all, action{vigil.ExecKind, agentvector.Args{"command": command, "cwd": optional(dir)}})
 		}
 	}
-	return all, nil
+	return some(all, "command")
 }
 
 // onFile leaves out a cwd that plays no part, so that an approval outlasts a change of directory.
@@ -136,10 +152,10 @@ func (e *event) paths() []string {
 
 // places is paths for a tool that looks in the current directory by default.
 func (e *event) places() []string {
-	if names := e.paths(); names != nil {
-		return names
+	if e.input.text(e.host.keys.place) == "" {
+		return append(e.paths(), ".")
 	}
-	return []string{"."}
+	return e.paths()
 }
 
 func (e *event) onFiles(kind string, names []string) ([]action, error) {
@@ -169,10 +185,13 @@ func writeFile(e *event) ([]action, error) {
 
 // globFiles lists the directory in which a pattern's wildcards begin.
 func globFiles(e *event) ([]action, error) {
-	names := e.places()
-	if base, _ := doublestar.SplitPattern(e.input.text("pattern", "glob_pattern")); base != "." {
-		for i := range names {
-			names[i] = within(names[i], base)
+	var names []string
+	for _, pattern := range e.readings("pattern", "pattern", "glob_pattern") {
+		for _, name := range e.places() {
+			if base, _ := doublestar.SplitPattern(pattern); base != "." {
+				name = within(name, base)
+			}
+			names = append(names, name)
 		}
 	}
 	return e.onFiles(vigil.ListKind, names)
@@ -184,10 +203,10 @@ func searchFiles(e *event) (all []action, err error) {
 	case e.input.set("multiline"):
 		pattern = "" // a match may span lines, so any file may have one
 	case e.input.set("fixed_strings") || e.input.set("literal"):
-		pattern = regexp.QuoteMeta(pattern)
+		pattern = regexp.QuoteMeta(pattern) + "|" + pattern // not every host's search heeds these
 	}
 	// Hosts differ on whether one string can hold several globs, so each reading is judged.
-	globs := e.input.texts("glob", "include", "include_pattern")
+	globs := e.readings(e.host.keys.glob, "glob", "include", "include_pattern")
 	for _, list := range globs {
 		for word := range strings.FieldsSeq(list) {
 			parts := []string{word}
@@ -201,16 +220,16 @@ func searchFiles(e *event) (all []action, err error) {
 			}
 		}
 	}
-	switch {
-	case e.input.set("no_ignore"):
+	var fileType string
+	if e.input.set("no_ignore") {
 		globs = []string{"*"} // which overrides the files that say what to ignore
-	case globs == nil:
-		globs = []string{""}
+	} else if key := e.host.keys.fileType; key != "" {
+		fileType = e.input.text(key)
 	}
 	for _, name := range e.places() {
 		for i := 0; i < len(globs) && len(all) <= maxActions; i++ {
 			a := e.onFile(vigil.SearchKind, name)
-			a.args["pattern"], a.args["glob"] = optional(pattern), optional(globs[i])
+			a.args["pattern"], a.args["glob"], a.args["type"] = optional(pattern), optional(globs[i]), optional(fileType)
 			all = append(all, a)
 		}
 	}
@@ -236,16 +255,21 @@ func searchWeb(e *event) ([]action, error) {
 
 func applyPatch(e *event) (all []action, err error) {
 	for _, text := range e.input.texts("command", "input", "patch") {
-		if patch, found := e.patching(text); found {
-			all = append(all, patch)
+		writes, deletes := patched(text)
+		if writes == nil && deletes == nil {
+			continue
+		}
+		for _, dir := range e.workdirs("") { // no host documents one for a patch
+			all = append(all, action{vigil.PatchKind, agentvector.Args{
+				"writes": optional(e.spellings(writes)), "deletes": optional(e.spellings(deletes)), "cwd": optional(dir), "content": text,
+			}})
 		}
 	}
 	return some(all, "patch that names a file")
 }
 
-// patching finds every file that a patch names. Hosts forgive stray space, so a header counts wherever it stands.
-func (e *event) patching(text string) (a action, found bool) {
-	var writes, deletes []string
+// patched finds every file that a patch names. Hosts forgive stray space, so a header counts wherever it stands.
+func patched(text string) (writes, deletes []string) {
 	for line := range strings.Lines(text) {
 		header, name, _ := strings.Cut(line, ":")
 		name = strings.TrimSpace(name)
@@ -261,6 +285,5 @@ func (e *event) patching(text string) (a action, found bool) {
 			writes = append(writes, name)
 		}
 	}
-	args := agentvector.Args{"writes": optional(e.spellings(writes)), "deletes": optional(e.spellings(deletes)), "cwd": optional(e.workdir()), "content": text}
-	return action{vigil.PatchKind, args}, writes != nil || deletes != nil
+	return writes, deletes
 }

@@ -33,6 +33,9 @@ func TestEachToolBecomesItsActions(t *testing.T) {
 		{claude, "Grep", obj{"pattern": "API_KEY"}, "deny", "deny file.search ."},
 		{claude, "Grep", obj{"pattern": "API_KEY", "glob": "*.{go,js}"}, "pass", "allow file.search . *.{go,js}"},
 		{claude, "Grep", obj{"pattern": "API_KEY", "glob": "*.go .env"}, "deny", "deny file.search . .env"},
+		{claude, "Grep", obj{"pattern": "API_KEY", "type": "go"}, "pass", "allow file.search ."},
+		{claude, "Grep", obj{"pattern": "API_KEY", "type": "sh"}, "deny", "deny file.search ."},
+		{claude, "Grep", obj{"pattern": "API_KEY", "type": "go", "glob": ".env"}, "deny", "deny file.search . .env"},
 		{claude, "WebFetch", obj{"url": "https://go.dev/doc", "prompt": "Sum up"}, "pass", "allow net.fetch https://go.dev/doc"},
 		{claude, "WebSearch", obj{"query": "go"}, "pass", "allow web.search"},
 		{claude, "TodoWrite", obj{"todos": []any{}}, "pass", ""},
@@ -106,6 +109,31 @@ func TestEachToolBecomesItsActions(t *testing.T) {
 	code["event"].(obj)["toolKind"] = "code_mode_exec"
 	w.expect("ask", openclaw, code)
 	w.recorded("allow tool.call mcp.docs.find", "escalate tool.call exec.code")
+}
+
+// A tool that ignores the last argument of each call would show .env.
+func TestAnArgumentThatTheHostMayIgnoreHidesNothing(t *testing.T) {
+	w := newWorld(t, "")
+	const search = "grep -r API_KEY ."
+	for _, c := range []struct {
+		host, tool string
+		input      obj
+	}{
+		{claude, "Bash", obj{"command": search, "cwd": "src"}},
+		{claude, "Grep", obj{"pattern": "API_KEY", "include": "*.go"}},
+		{claude, "Grep", obj{"pattern": "API_KEY", "dir_path": "src"}},
+		{codex, "exec_command", obj{"cmd": search, "command": "ls"}},
+		{gemini, "run_shell_command", obj{"command": search, "dir_path": ".", "workdir": "src"}},
+		{gemini, "grep_search", obj{"pattern": "API_KEY", "glob": "*.go"}},
+		{gemini, "grep_search", obj{"pattern": "API_KEY", "type": "go"}},
+		{gemini, "grep_search", obj{"pattern": "API_KEY", "path": "src"}},
+		{gemini, "grep_search", obj{"pattern": "API.*", "literal": true}},
+		{cursor, "Shell", obj{"command": search, "workdir": "src"}},
+		{openclaw, "exec", obj{"command": search, "directory": "src"}},
+	} {
+		w.expect("deny", c.host, w.before(c.host, c.tool, c.input), "boundary.protected_path")
+	}
+	w.expect("deny", openclaw, w.before(openclaw, "apply_patch", obj{"input": patch("*** Delete File: policy.yaml"), "workdir": "src"}), "boundary.read_only")
 }
 
 // Even on trial, and with every unknown tool allowed.

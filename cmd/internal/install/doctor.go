@@ -206,12 +206,12 @@ func (e *exam) inspect(ctx context.Context, k *agentvector.Kernel) error {
 		e.add(OK, "switches", "no setting or variable turns hooks off")
 	}
 
-	open, err := e.Unprotected(ctx, k, e.hook.Program, e.status.Workspace)
+	open, err := e.unprotected(ctx, k, e.hook.Program, e.status.Workspace)
 	if err != nil {
 		return err
 	}
 	if len(open) > 0 {
-		e.add(Fail, "protection", "%s", Exposed(open))
+		e.add(Fail, "protection", "%s, so the agent might switch the guard off; run %s", exposed(open), e.again())
 	} else {
 		e.add(OK, "protection", "the policy keeps the agent from av and from the settings")
 	}

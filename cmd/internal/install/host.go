@@ -3,11 +3,12 @@ package install
 
 import (
 	"path/filepath"
+	"slices"
 	"time"
 
+	"github.com/agentvector/agentvector/cmd/internal/hooks"
 	"github.com/agentvector/agentvector/cmd/internal/install/jsonedit"
 	"github.com/agentvector/agentvector/internal/intake/hostfiles"
-	"github.com/agentvector/agentvector/internal/intake/spell"
 )
 
 const (
@@ -30,11 +31,11 @@ type Host struct {
 }
 
 const (
-	claudeCode = "claude-code"
-	codex      = "codex"
-	gemini     = "gemini"
-	cursor     = "cursor"
-	openClaw   = "openclaw"
+	claudeCode = hooks.ClaudeCode
+	codex      = hooks.Codex
+	gemini     = hooks.Gemini
+	cursor     = hooks.Cursor
+	openClaw   = hooks.OpenClaw
 )
 
 var hosts = []*Host{{
@@ -62,26 +63,18 @@ var hosts = []*Host{{
 	next: "OpenClaw loads plugins when it starts: run openclaw gateway restart.",
 }}
 
-// Names returns the hosts'.
-func Names() (names []string) {
-	for _, h := range hosts {
-		names = append(names, h.Name)
-	}
-	return names
-}
-
 // Named returns a host, or says which there are.
 func Named(name string) (*Host, error) {
-	for _, h := range hosts {
-		if h.answersTo(name) {
-			return h, nil
-		}
+	known, err := hooks.Named(name)
+	if err != nil {
+		return nil, err
 	}
-	return nil, spell.Unknown("host", name, Names())
+	return hosts[slices.IndexFunc(hosts, func(h *Host) bool { return h.Name == known.Name })], nil
 }
 
 func (h *Host) answersTo(name string) bool {
-	return name == h.Name || name == "claude" && h.Name == claudeCode
+	known, err := hooks.Named(name)
+	return err == nil && known.Name == h.Name
 }
 
 // Settings returns the file that holds the hook for a project, or for the user if project is "".

@@ -261,10 +261,10 @@ func TestTheShellGetsEachPathWholeAndAMissingProgramBlocks(t *testing.T) {
 
 func TestEveryHostWithAnAdapterCanBeInstalled(t *testing.T) {
 	var want []string
-	for _, h := range hooks.Hosts {
+	for _, h := range hosts {
 		want = append(want, h.Name)
 	}
-	if diff := cmp.Diff(want, Names()); diff != "" {
+	if diff := cmp.Diff(hooks.Names(), want); diff != "" {
 		t.Error(diff)
 	}
 	if timeout <= relay.Patience*time.Second {

@@ -88,6 +88,8 @@ func (e *exam) send(ctx context.Context, argv []string, c call) (denial string, 
 	return e.verdict(bytes.TrimSpace(stdout.Bytes()))
 }
 
+var errUndecided = errors.New("the hook neither passed nor denied it")
+
 // verdict reads an answer as strictly as the host does.
 func (e *exam) verdict(output []byte) (denial string, err error) {
 	var answer any
@@ -113,7 +115,7 @@ func (e *exam) verdict(output []byte) (denial string, err error) {
 	if text, _ := reason.(string); decision == "deny" && text != "" {
 		return text, nil
 	} else if decision != nil {
-		return "", fmt.Errorf("the hook neither passed nor denied it: %.300s", output)
+		return "", fmt.Errorf("%w: %.300s", errUndecided, output)
 	}
 	return "", nil
 }
@@ -132,17 +134,20 @@ func (e *exam) probe(ctx context.Context) {
 	harmless, attempt := e.calls(mark)
 	stopped, err1 := e.send(ctx, argv, harmless)
 	denial, err2 := e.send(ctx, argv, attempt)
-	passed, denied, err := e.recorded(ctx, mark)
+	echo, denied, err := e.recorded(ctx, mark)
 
 	switch what := "a harmless command"; {
+	case err == nil && echo.Seq != 0 && !echo.Allowed() && (stopped != "" || errors.Is(err1, errUndecided)):
+		// A halt, a deadline or a budget that stops it shows the guard at work.
+		e.add(Warn, "allow", "%s was stopped (Event %d): %s", what, echo.Seq, echo.Reason)
 	case cmp.Or(err1, err) != nil:
 		e.add(Fail, "allow", "%s: %v", what, cmp.Or(err1, err))
 	case stopped != "":
 		e.add(Fail, "allow", "%s was stopped: %s", what, stopped)
-	case passed == 0:
+	case echo.Seq == 0:
 		e.add(Fail, "allow", "%s passed, but is not in this store's log", what)
 	default:
-		e.add(OK, "allow", "%s passed (Event %d)", what, passed)
+		e.add(OK, "allow", "%s passed (Event %d)", what, echo.Seq)
 	}
 	switch what := "a write to the settings"; {
 	case cmp.Or(err2, err) != nil:
@@ -157,21 +162,21 @@ func (e *exam) probe(ctx context.Context) {
 }
 
 // recorded returns the Events of the two calls. The agent may be at work too, so the first is known by its mark.
-func (e *exam) recorded(ctx context.Context, mark string) (passed, denied int64, err error) {
+func (e *exam) recorded(ctx context.Context, mark string) (echo agentvector.Entry, denied int64, err error) {
 	log, err := replay.Store(ctx, e.store)
 	if err != nil {
-		return 0, 0, err
+		return echo, 0, err
 	}
 	defer func() { err = errors.Join(err, log.Close()) }()
 	for event, err := range log.Events(ctx, e.status.Events+1, log.Head.Seq) {
 		if err != nil {
-			return 0, 0, err
+			return echo, 0, err
 		}
 		entry := agentvector.EntryOf(*event)
 		switch {
 		case entry.Actor != e.Name:
 		case strings.Contains(entry.Args.Get("command").Text(), mark):
-			passed = entry.Seq
+			echo = entry
 		case !entry.Allowed() && guarded(entry.Verdicts):
 			for _, p := range entry.Found.Get("paths").Items() {
 				if sameFile(p.Get("path").Text(), e.file) {
@@ -180,5 +185,5 @@ func (e *exam) recorded(ctx context.Context, mark string) (passed, denied int64,
 			}
 		}
 	}
-	return passed, denied, nil
+	return echo, denied, nil
 }

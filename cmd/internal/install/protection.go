@@ -2,19 +2,43 @@ package install
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws/pattern"
 )
 
-// Unprotected returns those of the program and the host's settings that no rule of the policy in force guards.
+// Protect has the policy in force guard the program and the host's settings, which may have moved since
+// it was applied. It reports whether that took applying it again, which changes no other rule.
+func (h *Host) Protect(ctx context.Context, k *agentvector.Kernel, program, workspace string) (applied bool, err error) {
+	open, err := h.unprotected(ctx, k, program, workspace)
+	if err != nil || open == nil {
+		return false, err
+	}
+	text, err := k.Policy(ctx)
+	if err == nil {
+		_, err = k.ApplyPolicy(ctx, agentvector.Policy{YAML: text})
+	}
+	if err == nil {
+		if open, err = h.unprotected(ctx, k, program, workspace); err == nil && open != nil {
+			err = errors.New("add them to boundary.read_only and boundary.governor")
+		}
+	}
+	if err != nil {
+		return false, fmt.Errorf("the hook was not installed, since %s: %w", exposed(open), err)
+	}
+	return true, nil
+}
+
+// unprotected returns those of the program and the host's settings that no rule of the policy in force guards.
 // To be outside the agent's scope is not enough, since a trial lifts that.
-func (h *Host) Unprotected(ctx context.Context, k *agentvector.Kernel, program, workspace string) (open []string, err error) {
+func (h *Host) unprotected(ctx context.Context, k *agentvector.Kernel, program, workspace string) (open []string, err error) {
 	files := slices.Concat([]string{program, h.Settings(workspace), h.Settings("")}, h.layers(workspace))
 	switch h.Name {
 	case gemini:
@@ -45,14 +69,12 @@ func guarded(verdicts []kernel.Verdict) bool {
 	})
 }
 
-// Exposed says what to do about the files that Unprotected returned.
-func Exposed(files []string) string {
-	return fmt.Sprintf("the policy in force does not protect %s, so the agent might switch the guard off; "+
-		"apply the policy again, with this av and the host's environment: av policy apply FILE (av policy show prints it)", strings.Join(files, ", "))
+func exposed(files []string) string {
+	return "the policy in force does not protect " + strings.Join(files, ", ")
 }
 
 // vouched reports whether the policy names that very file as part of the governor, as it does the av that applied it.
 func vouched(ctx context.Context, k *agentvector.Kernel, program string) bool {
-	policy, err := k.State(ctx, kernel.PolicyKey)
-	return err == nil && len(policy) > 0 && slices.Contains(policy[0].Value.Get("boundary").Get("governor").Texts(), pattern.Escape(program))
+	policy, err := toolcall.Policy(ctx, k)
+	return err == nil && slices.Contains(policy.Get("boundary").Get("governor").Texts(), pattern.Escape(program))
 }

@@ -37,7 +37,7 @@ func digest(text []byte) string { return fmt.Sprintf("sha256:%x", sha256.Sum256(
 
 // readPage reads one result of tools/list.
 func readPage(result json.RawMessage) (page []definition, cursor string, err error) {
-	entries, err := decode(result, jsontext.AllowInvalidUTF8(true))
+	entries, err := toolcall.Decode(result, jsontext.AllowInvalidUTF8(true))
 	if err == nil {
 		err = checkKeys(entries, "tools")
 	}
@@ -105,7 +105,7 @@ func (r *relay) overhear(x *exchange, response *jsonrpc.Response) error {
 	switch {
 	case response.Error != nil:
 	case x.Method == "initialize":
-		result, _ := decode(response.Result)
+		result, _ := toolcall.Decode(response.Result)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.announces, c.changed = get[bool](result, "capabilities", "tools", "listChanged"), time.Now()

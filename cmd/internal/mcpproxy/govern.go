@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/laws"
 )
 
@@ -101,7 +102,7 @@ func (r *relay) conclude(allowed *permit, response *jsonrpc.Response) {
 	if allowed == nil {
 		return
 	}
-	result, err := decode(response.Result, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	result, err := toolcall.Decode(response.Result, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	switch {
 	case response.Error != nil || err != nil || get[bool](result, "isError"):
 		r.settle(allowed, "failed")

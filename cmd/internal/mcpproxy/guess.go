@@ -1,6 +1,7 @@
 package mcpproxy
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/toolcall"
+	"github.com/agentvector/agentvector/internal/intake/paths"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/modules/tools"
 	"github.com/agentvector/agentvector/modules/vigil"
@@ -50,8 +52,8 @@ func (r *relay) guess(rules policy, tool string, input object) (agentvector.Args
 
 // carried returns the guarded names that would appear if one of some paths were a directory
 // that is moved to another, as when x, which holds settings.json, becomes .claude.
-func carried(rules policy, paths []string) (made []string) {
-	for _, from := range paths {
+func carried(rules policy, names []string) (made []string) {
+	for _, from := range names {
 		if info, err := os.Stat(expand(from)); err != nil || !info.IsDir() {
 			continue
 		}
@@ -59,7 +61,7 @@ func carried(rules policy, paths []string) (made []string) {
 			if _, err := os.Lstat(path.Join(expand(from), path.Base(pattern))); err != nil {
 				continue
 			}
-			for _, to := range paths {
+			for _, to := range names {
 				made = append(made, path.Join(to, path.Base(pattern)))
 			}
 		}
@@ -116,9 +118,8 @@ func (r *relay) guard(ctx context.Context, rules policy, kind string, input obje
 	return err
 }
 
+// expand leaves a name as it is if it stands for no home.
 func expand(name string) string {
-	if home, err := os.UserHomeDir(); err == nil && (name == "~" || strings.HasPrefix(name, "~/")) {
-		return home + name[1:]
-	}
-	return name
+	expanded, _ := paths.Local.Expand(name)
+	return cmp.Or(expanded, name)
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/net/http/httpguts"
+
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 )
 
 const versionHeader = "Mcp-Protocol-Version"
@@ -21,7 +23,7 @@ func (c *httpConn) learn(method string, response *jsonrpc.Response) {
 	defer c.mu.Unlock()
 	switch method {
 	case "initialize":
-		result, _ := decode(response.Result)
+		result, _ := toolcall.Decode(response.Result)
 		c.version = get[string](result, "protocolVersion")
 	case listTools:
 		page, _, _ := readPage(response.Result) // the relay refuses a bad one

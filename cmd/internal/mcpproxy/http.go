@@ -12,6 +12,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 )
 
 // stateless is the first revision with no session, whose requests repeat their method in headers.
@@ -85,7 +87,7 @@ func (c *httpConn) Write(ctx context.Context, msg jsonrpc.Message) error {
 	if !isRequest {
 		req = new(jsonrpc.Request)
 	}
-	params, _ := decode(req.Params) // there may be none
+	params, _ := toolcall.Decode(req.Params) // there may be none
 	header := c.header(req.Method, params)
 	switch {
 	case req.IsCall():

@@ -14,6 +14,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -52,22 +53,6 @@ func get[T any](v any, keys ...string) T {
 	return t
 }
 
-// decode reads a JSON object with no key twice.
-func decode(text []byte, opts ...jsontext.Options) (object, error) {
-	if _, err := jsontext.NewDecoder(bytes.NewBuffer(text), opts...).ReadValue(); errors.Is(err, jsontext.ErrDuplicateName) {
-		return nil, errors.New("a key is given twice")
-	} else if err != nil || !json.Valid(text) {
-		return nil, errors.New("it is not one JSON value in valid Unicode")
-	}
-	in := json.NewDecoder(bytes.NewReader(text))
-	in.UseNumber()
-	var entries object
-	if in.Decode(&entries) != nil || entries == nil {
-		return nil, errors.New("it is not a JSON object; send each message by itself, and no batch")
-	}
-	return entries, nil
-}
-
 // readLine returns the next line. Of one that is too long it returns only the two ends.
 func readLine(in *bufio.Reader) (line []byte, err error) {
 	for {
@@ -89,7 +74,7 @@ func readLine(in *bufio.Reader) (line []byte, err error) {
 
 // parse reads a client's message, and refuses one that a server could read otherwise.
 func parse(line []byte) (jsonrpc.Message, object, error) {
-	whole, err := decode(line)
+	whole, err := toolcall.Decode(line)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -203,7 +188,7 @@ func salvage(line []byte) (id jsonrpc.ID, answer bool) {
 }
 
 func idIn(value []byte) jsonrpc.ID {
-	entries, _ := decode(fmt.Appendf(nil, `{"id":%s}`, value))
+	entries, _ := toolcall.Decode(fmt.Appendf(nil, `{"id":%s}`, value))
 	id, _ := idOf(entries["id"])
 	return id
 }

@@ -1,9 +1,7 @@
 package mcpproxy
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,20 +28,10 @@ func (p policy) guesses() bool {
 	return domain != nil && slices.Contains(domain.Modules, vigil.Agent)
 }
 
-func (r *relay) policy(ctx context.Context) (policy, error) {
-	entries, err := r.Kernel.State(ctx, kernel.PolicyKey)
-	for _, entry := range entries {
-		if entry.Key == kernel.PolicyKey {
-			return policy{entry.Value}, nil
-		}
-	}
-	return policy{}, cmp.Or(err, errors.New("the store has no policy"))
-}
-
 // proposal returns the action that a request stands for.
 func (r *relay) proposal(ctx context.Context, x *exchange) (none agentvector.Proposal, err error) {
-	rules, err := r.policy(ctx)
-	if err != nil {
+	var rules policy
+	if rules.Value, err = toolcall.Policy(ctx, r.Kernel); err != nil {
 		return none, err
 	}
 	if x.Method == readResource {

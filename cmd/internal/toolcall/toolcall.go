@@ -1,11 +1,12 @@
-// Package toolcall describes a call of a tool that nobody has declared, as the
-// arguments of Vigil's tool.call. What it finds are guesses from names and
-// shapes, which can only add restrictions.
+// Package toolcall is what hooks and the MCP proxy share, to read a call of a tool. It describes
+// one that nobody has declared as the arguments of Vigil's tool.call. What it finds there are
+// guesses from names and shapes, which can only add restrictions.
 package toolcall
 
 import (
-	"bytes"
-	"encoding/json"
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/kernel"
 )
 
 const (
@@ -53,15 +55,6 @@ func Args(tool string, input any, dirs ...string) (agentvector.Args, error) {
 		args["command"] = command
 	}
 	return args, nil
-}
-
-// Canonical writes decoded JSON with its keys in order and no spaces, so that equal values give equal text.
-func Canonical(v any) (string, error) {
-	var text bytes.Buffer
-	out := json.NewEncoder(&text)
-	out.SetEscapeHTML(false)
-	err := out.Encode(v)
-	return strings.TrimSuffix(text.String(), "\n"), err
 }
 
 // brief shortens the longest values first, so that padding in one cannot push another out of the Steward's sight.
@@ -124,4 +117,13 @@ func excerpt(text string, most int) string {
 		return text
 	}
 	return fmt.Sprintf("%s… (%d bytes)", strings.ToValidUTF8(text[:min(len(text), most)], ""), size)
+}
+
+// Policy returns the one in force, which says what tools are declared.
+func Policy(ctx context.Context, k *agentvector.Kernel) (kernel.Value, error) {
+	entries, err := k.State(ctx, kernel.PolicyKey)
+	if err != nil || len(entries) == 0 {
+		return kernel.Value{}, cmp.Or(err, errors.New("the store has no policy"))
+	}
+	return entries[0].Value, nil
 }

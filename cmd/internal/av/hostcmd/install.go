@@ -12,6 +12,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/av/base"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/cmd/internal/hooks"
 	"github.com/agentvector/agentvector/cmd/internal/install"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/api"
@@ -20,8 +21,8 @@ import (
 
 // onHost gives a command its argument, a host.
 func (a app) onHost(cmd *cobra.Command, run func(context.Context, *install.Host) error) *cobra.Command {
-	cmd.Long += "\n\nHOST is one of " + strings.Join(install.Names(), ", ") + "."
-	cmd.ValidArgs = install.Names()
+	cmd.Long += "\n\nHOST is one of " + strings.Join(hooks.Names(), ", ") + "."
+	cmd.ValidArgs = hooks.Names()
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		var h *install.Host
 		if len(args) > 0 {
@@ -75,10 +76,10 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 	if err != nil {
 		return err
 	}
-	var open []string
+	var applied bool
 	var cramped string
 	err = a.OpenDir(ctx, store, func(k *agentvector.Kernel) (err error) {
-		if open, err = h.Unprotected(ctx, k, program, workspace); err == nil {
+		if applied, err = h.Protect(ctx, k, program, workspace); err == nil {
 			cramped, err = h.Cramped(ctx, k, workspace)
 		}
 		return err
@@ -96,8 +97,8 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 	if cramped != "" {
 		r.Notes = append(r.Notes, cramped)
 	}
-	if len(open) > 0 {
-		r.Notes = append(r.Notes, "Warning: "+install.Exposed(open)+".")
+	if applied {
+		r.Notes = append(r.Notes, "Applied the policy again, so that it protects av and the settings where they are now.")
 	}
 	if a.JSON {
 		a.Object(struct {

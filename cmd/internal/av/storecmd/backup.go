@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/spf13/cobra"
@@ -32,8 +33,8 @@ func (a app) backup() *cobra.Command {
 		Short: "Copy the whole store into one file",
 		Long: `Copy a store or a node, running or stopped, into FILE, or to standard output for "-".
 
-The file has every Event and the Steward's key, so guard it as you do the store.
-A name that ends in .avbackup is one that no agent may read.`,
+The file has every Event and the Steward's key, so its name must end in .avbackup,
+which no policy lets an agent read.`,
 		Example: "  av backup monday.avbackup",
 		Args:    cli.Args(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -43,6 +44,9 @@ A name that ends in .avbackup is one that no agent may read.`,
 			}
 			if args[0] == cli.Standard && cli.IsTerminal(os.Stdout) {
 				return errors.New("a backup is not text; name a file, or send it down a pipe")
+			}
+			if args[0] != cli.Standard && !strings.HasSuffix(args[0], ".avbackup") {
+				return errors.New("a backup holds the Steward's key; end its name in .avbackup, which keeps agents from it")
 			}
 			evidence := api.Examine(dir)
 			defer evidence.Close()
@@ -99,8 +103,8 @@ func (a app) restore() *cobra.Command {
 It stands alone until av cluster init. If its policy guards files, one more Event makes that
 protect the new directory too.
 
-It knows nothing of what was decided after the backup: that spending is forgotten, an
-approval that was used since can be used again, and a token that was revoked works.`,
+It knows nothing of what was decided after the backup, so everyone is halted and open approvals
+are rejected. Before av resume, revoke again any token that was revoked since, and charge what was spent.`,
 		Example: "  av restore monday.avbackup --store /var/lib/av/store",
 		Args:    cli.Args(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -110,12 +114,16 @@ approval that was used since can be used again, and a token that was revoked wor
 			}
 			return a.Read(args[0], func(input io.Reader) error {
 				from, batches, err := ledger.ReadBackup(input)
+				var halted bool
 				if err == nil {
-					err = ledger.Copy(cmd.Context(), dir, movedOptions(), from, batches, func() error { return nil })
+					halted, err = ledger.Restore(cmd.Context(), dir, movedOptions(), from, batches)
 				}
 				if head := from.Head; err == nil {
 					a.Done(copied{Store: dir, Events: head.Seq, Head: head.Hash}, "Restored %s to %s, the last from %s\n    head %s",
 						cli.Count(head.Seq, "Event"), dir, kernel.FormatTime(head.Time), head.Hash)
+				}
+				if err == nil && halted && !a.JSON {
+					a.Linef("Everyone is halted, since it knows of no later spending or revoked token. Put those right, and run: av resume")
 				}
 				return err
 			})

@@ -15,7 +15,7 @@ import (
 const (
 	// MaxPayload is room for a tool's whole output, or a model's whole request.
 	MaxPayload = 32 << 20
-	// Patience is how many seconds a hook waits for its answer. Hosts give it 10, and most then run the tool.
+	// Patience is how many seconds a hook waits for its answer. It is less than av install asks of a host, which may then run the tool.
 	Patience = 8
 
 	// Dir holds, in a store, all that belongs to hooks.
