@@ -2,7 +2,6 @@ package confine
 
 import (
 	"cmp"
-	"fmt"
 	"net"
 	"os"
 	"path/filepath"
@@ -10,12 +9,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentvector/agentvector/cmd/internal/hooks"
 	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/internal/intake/hosts"
 )
 
 // agent is what an agent host needs beyond a policy's boundary. Paths that
-// begin with ~ are in the home, and the others in the state directory.
+// begin with ~ are in the home, and relative ones in the state directory.
 type agent struct {
 	name     string
 	programs []string
@@ -25,7 +25,11 @@ type agent struct {
 	// settings can switch the hook off, so they can be neither changed nor made, even one that is a login too.
 	settings []string
 	// code would run in the agent's next session, which may not be confined. It cannot be changed or made either.
-	code    []string
+	code []string
+	// configs name programs too, but the agent must write them. It gets a copy of each that exists, and can make none.
+	configs []string
+	// scratch holds code that sessions outside are using, or copies of a config. The sandbox has its own, which is empty.
+	scratch []string
 	hosts   []string
 	urlVars []string
 	keyVars []string
@@ -33,62 +37,67 @@ type agent struct {
 
 func agents() []agent {
 	return []agent{{
-		name: "claude-code", programs: []string{"claude", "claude-code"}, folder: hostfiles.Claude,
-		logins: []string{".credentials.json", "~/.claude.json"}, settings: []string{"settings.json", "settings.local.json"},
-		code:    []string{"hooks", "plugins", "skills", "agents", "commands", "local"},
+		name: hooks.ClaudeCode, programs: []string{"claude", "claude-code"}, folder: hostfiles.Claude,
+		logins: []string{".credentials.json"}, settings: []string{"settings.json", "settings.local.json"},
+		code:    []string{"hooks", "plugins", "skills", "agents", "commands", "local", "scripts"},
+		configs: []string{hostfiles.ClaudeConfig(), ".config.json"}, scratch: []string{"shell-snapshots", "session-env", "backups"},
 		hosts:   []string{"api.anthropic.com", "console.anthropic.com", "platform.claude.com", "claude.ai"},
 		urlVars: []string{"ANTHROPIC_BASE_URL"}, keyVars: []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN"},
 	}, {
-		name: "codex", programs: []string{"codex"}, folder: hostfiles.Codex,
+		name: hooks.Codex, programs: []string{"codex"}, folder: hostfiles.Codex,
 		logins: []string{"auth.json"}, settings: []string{"hooks.json", "config.toml", ".env"}, code: []string{"hooks", "plugins", "rules"},
+		scratch: []string{"shell_snapshots"},
 		hosts:   []string{"api.openai.com", "auth.openai.com", "chatgpt.com"},
 		urlVars: []string{"OPENAI_BASE_URL"}, keyVars: []string{"OPENAI_API_KEY", "CODEX_API_KEY"},
 	}, {
-		name: "gemini", programs: []string{"gemini", "gemini-cli"}, folder: hostfiles.Gemini,
+		name: hooks.Gemini, programs: []string{"gemini", "gemini-cli"}, folder: hostfiles.Gemini,
 		logins: []string{"oauth_creds.json", ".env"}, settings: []string{"settings.json", "trustedFolders.json", ".env"},
 		code:    []string{"hooks", "extensions", "commands", "policies"},
 		hosts:   []string{"generativelanguage.googleapis.com", "cloudcode-pa.googleapis.com", "oauth2.googleapis.com"},
 		urlVars: []string{"GOOGLE_GEMINI_BASE_URL"}, keyVars: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"},
 	}, {
-		name: "cursor", programs: []string{"cursor-agent"}, folder: hostfiles.Cursor,
+		name: hooks.Cursor, programs: []string{"cursor-agent"}, folder: hostfiles.Cursor,
 		logins: []string{"~/.config/cursor/auth.json"}, settings: []string{"hooks.json"}, code: []string{"hooks", "mcp.json", "extensions"},
 		hosts: []string{"*.cursor.sh"}, keyVars: []string{"CURSOR_API_KEY"},
 	}, {
-		name: "openclaw", programs: []string{"openclaw"}, folder: hostfiles.OpenClaw,
+		name: hooks.OpenClaw, programs: []string{"openclaw"}, folder: hostfiles.OpenClaw,
 		logins: []string{"credentials", ".env"}, settings: []string{"openclaw.json", "agentvector", ".env"}, code: []string{"hooks", "extensions"},
 		hosts:   []string{"api.anthropic.com", "api.openai.com", "generativelanguage.googleapis.com", "openrouter.ai"},
 		keyVars: []string{"ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "OPENROUTER_API_KEY"},
 	}}
 }
 
-// chooseAgents returns the agents to provide for, and whether that is the one that will run.
-// A command that is none of them may start any, and gets what each needs but its login.
-func chooseAgents(o Options) (chosen []agent, known bool, err error) {
+// chooseAgent returns the one that will run. Any other command gets the zero agent, which is given nothing.
+func chooseAgent(o Options) (agent, error) {
 	all := agents()
-	if o.Agent == "none" {
-		return nil, false, nil
-	}
 	if o.Agent != "" {
-		if all = slices.DeleteFunc(all, func(a agent) bool { return a.name != o.Agent }); len(all) == 0 {
-			return nil, false, fmt.Errorf("%q is no agent; --agent takes claude-code, codex, gemini, cursor, openclaw or none", o.Agent)
+		host, err := hooks.Named(o.Agent)
+		if err != nil {
+			return agent{}, err
 		}
-		return all, true, nil
+		return all[slices.IndexFunc(all, func(a agent) bool { return a.name == host.Name })], nil
 	}
 	for _, word := range o.Command {
+		if strings.HasPrefix(word, "-") || strings.Contains(word, "=") {
+			continue
+		}
 		program, _, _ := strings.Cut(filepath.Base(word), "@")
 		if i := slices.IndexFunc(all, func(a agent) bool { return slices.Contains(a.programs, program) }); i >= 0 {
-			return all[i : i+1], true, nil
+			return all[i], nil
 		}
-		if !slices.Contains([]string{"npx", "bunx", "env", "nice", "nohup"}, program) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+		if !slices.Contains([]string{"npx", "bunx", "env", "nice", "nohup"}, program) {
 			break
 		}
 	}
-	return all, false, nil
+	return agent{}, nil
 }
 
 func (a agent) path(home, name string) string {
 	if rest, ok := strings.CutPrefix(name, "~"); ok {
 		return filepath.Join(home, rest)
+	}
+	if filepath.IsAbs(name) {
+		return name
 	}
 	return hostfiles.User(a.folder, name)
 }

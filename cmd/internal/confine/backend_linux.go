@@ -2,7 +2,6 @@ package confine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
@@ -21,16 +21,6 @@ const reportKind = "observation.report"
 
 func kernelOf(b api.Backend) *agentvector.Kernel { return api.NewKernel(b, nil).(*agentvector.Kernel) }
 
-func readPolicy(ctx context.Context, b api.Backend) (kernel.Value, error) {
-	x, err := b.Read(ctx, []string{kernel.PolicyKey})
-	if err != nil {
-		return kernel.Value{}, err
-	} else if len(x.Entries) == 0 {
-		return kernel.Value{}, errors.New("the store has no policy")
-	}
-	return x.Entries[0].Value, nil
-}
-
 // vouching is a Backend that marks each Action as coming from the sandbox, for as long as that enforces the policy.
 type vouching struct {
 	api.Backend
@@ -38,14 +28,12 @@ type vouching struct {
 	rules  kernel.Value
 	// lapsed is set once the sandbox no longer holds all that it was built to.
 	lapsed atomic.Bool
-	// exposed is set once a guarded file has lost its mount.
-	exposed atomic.Bool
 }
 
 func (v *vouching) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
 	holds := !v.lapsed.Load()
 	if holds && slices.ContainsFunc(reqs, func(r ledger.Request) bool { return r.Policy != v.digest }) {
-		policy, err := readPolicy(ctx, v.Backend)
+		policy, err := toolcall.Policy(ctx, kernelOf(v.Backend))
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+	"golang.org/x/term"
 )
 
 var errSetUp = errors.New(`bubblewrap could not make the sandbox, and nothing was run
@@ -32,9 +34,9 @@ func (p *plan) bubblewrap() (string, error) {
 	return program, nil
 }
 
-// launch runs the sandbox to its end, and returns the command's exit status. Once the
+// launch runs the sandbox until it or the context ends, and returns the command's exit status. Once the
 // sandbox stands it calls serve, with a listener for each exposed port and then one for the proxy.
-func (p *plan) launch(program string, mounts []string, serve func([]net.Listener)) (int, error) {
+func (p *plan) launch(ctx context.Context, program string, mounts []string, serve func([]net.Listener)) (int, error) {
 	args := []string{"--unshare-user", "--unshare-pid", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
 		// In a namespace of its own, the command could rename what is mounted on here.
 		"--disable-userns", "--cap-drop", "ALL", "--die-with-parent", "--as-pid-1", "--seccomp", "5", "--chdir", p.dir}
@@ -61,7 +63,7 @@ func (p *plan) launch(program string, mounts []string, serve func([]net.Listener
 	control, far := os.NewFile(uintptr(pair[0]), "control"), os.NewFile(uintptr(pair[1]), "control")
 	defer control.Close()
 	defer far.Close()
-	cmd := exec.Command(program, append(append(inside, "--"), p.Command...)...)
+	cmd := exec.CommandContext(ctx, program, append(append(inside, "--"), p.Command...)...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stdin, os.Stdout, os.Stderr, []*os.File{far}
 	for _, data := range []string{strings.Join(append(args, mounts...), "\x00") + "\x00", string(seccomp)} {
 		f, err := memoryFile(data)
@@ -83,6 +85,7 @@ func (p *plan) launch(program string, mounts []string, serve func([]net.Listener
 	// Bubblewrap dies with the thread that started it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	terminal, _ := term.GetState(0) // there may be none
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
@@ -90,6 +93,11 @@ func (p *plan) launch(program string, mounts []string, serve func([]net.Listener
 	if interactive {
 		signal.Ignore(syscall.SIGTTOU)
 		defer unix.IoctlSetPointerInt(0, unix.TIOCSPGRP, unix.Getpgrp()) //nolint:errcheck // the terminal may be gone
+		defer func() {
+			if ctx.Err() != nil && terminal != nil {
+				_ = term.Restore(0, terminal) // which a command that was killed could not
+			}
+		}()
 	}
 	go func() {
 		for s := range signals {

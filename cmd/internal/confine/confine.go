@@ -6,7 +6,7 @@ package confine
 // Options say what to run, and what to let through beyond the policy.
 type Options struct {
 	Command []string
-	// Agent is whose login is let through: a host's name, "none", or "" to go by the command.
+	// Agent is the host whose state, login and model are let through, or "" to go by the command.
 	Agent string
 	// KeepEnv names variables that are passed on although they look like credentials.
 	KeepEnv []string

@@ -83,14 +83,17 @@ func TestSecretsAndScopes(t *testing.T) {
 		fails 'chmod 600 .env' read-only
 		fails 'rm .env' busy
 		fails 'mv deep elsewhere' busy
-		for f in ~/new ~/other/new ~/.bashrc ~/../new .github/workflows/ci.yml; do fails "touch $f" read-only; done
+		for f in ~/new ~/other/new ~/.bashrc ~/../new ~/.claude/state .github/workflows/ci.yml; do fails "touch $f" read-only; done
 		cat .env.example node_modules/p/test.pem
-		touch new ~/out/new ~/.claude/state /tmp/new
+		touch new ~/out/new /tmp/new
 		ln deep/file moved
 		mkdir -p fresh/.claude; touch .envrc fresh/.claude/settings.json
 		echo "[$AV_TOKEN|$DB_PASSWORD|$SSH_AUTH_SOCK|$NPM_TOKEN|$ANTHROPIC_API_KEY]"`, "--expose-env", "NPM_TOKEN")
-	s.contains(said, "[|||abcdefgh12345678|abcdefgh12345678]", "/.envrc appeared", "/fresh/.claude appeared")
-	s.outside("test -f new -a -f ~/out/new -a -f ~/.claude/state")
+	s.contains(said, "[|||abcdefgh12345678|]", "/.envrc appeared", "/fresh/.claude appeared")
+	s.outside("test -f new -a -f ~/out/new")
+	const key = `echo "[$ANTHROPIC_API_KEY]"`
+	s.contains(s.run(0, "av", "confine", "env", "DIR=/opt/claude", "sh", "-c", key), "[]")
+	s.contains(s.inside(key, "--agent", "claude-code"), "[abcdefgh12345678]")
 }
 
 func TestAnAgentGetsItsOwnLoginAlone(t *testing.T) {
@@ -106,7 +109,31 @@ func TestAnAgentGetsItsOwnLoginAlone(t *testing.T) {
 		fails 'echo x > ~/.claude/settings.json' read-only
 		fails 'echo x > ~/.claude/settings.local.json' read-only`), 0o755))
 	s.run(0, "av", "confine", "./claude")
-	s.outside("grep -q more ~/.claude.json; grep -q more ~/.claude/.credentials.json")
+	s.outside("grep -q more ~/.claude/.credentials.json")
+}
+
+func TestClaudeCodesConfigIsACopy(t *testing.T) {
+	s := newSite(t)
+	s.outside(`mkdir -p ~/.claude/shell-snapshots ~/moved; echo old | tee ~/.claude.json ~/moved/.claude.json ~/.claude/status.sh ~/.claude/shell-snapshots/a.sh`)
+	s.init("")
+	s.contains(s.inside(`grep -q old ~/.claude.json; cd ~/.claude
+		echo new | tee ~/.claude.json .config.json shell-snapshots/a.sh
+		fails 'echo new > status.sh' read-only`, "--agent", "claude"), ".config.json appeared")
+	s.env = append(s.env, "CLAUDE_CONFIG_DIR="+s.home+"/moved")
+	s.inside(`cd ~/moved; grep -q old .claude.json; echo new > .claude.json; fails 'rm .claude.json' busy`, "--agent", "claude")
+	s.inside(`fails 'cat ~/moved/.claude.json' denied`)
+	got := s.outside(`test ! -e ~/.claude/.config.json; cat ~/.claude.json ~/moved/.claude.json ~/.claude/shell-snapshots/a.sh`)
+	if diff := cmp.Diff("old\nold\nold\n", got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAWorktreeOfClaudeCodesIsWritable(t *testing.T) {
+	s := newSite(t, "git")
+	s.outside("git init -q; git commit -q --allow-empty -m first; git worktree add -q .claude/worktrees/topic")
+	s.init("")
+	s.inside(`cd .claude/worktrees/topic; touch file; git add file; git commit -q -m second
+		for f in .git .claude/settings.json ../../hook.sh; do fails "echo x > $f" read-only; done`)
 }
 
 func TestAWritableHomeStillKeepsItsRules(t *testing.T) {
@@ -150,10 +177,11 @@ func TestBuildsAndCommitsWork(t *testing.T) {
 		echo '{"scripts":{"build":"echo built > out"}}' > package.json`)
 	s.init("")
 	s.inside(`go build ./...; npm run --offline --no-update-notifier build; git add -A; git commit -q -m second
+		fails 'mkdir -p ~/.cache/go-build/x' read-only; fails 'mkdir -p ~/.npm/x' read-only
 		cd ../main
 		for f in .git/hooks/pre-commit .git/config .git/commondir .git/worktrees/app/commondir ../app/.git file; do fails "echo x > $f" read-only; done`)
 	want := "second\ngo.mod\nm.go\nout\npackage.json\npolicy.yaml\n"
-	if diff := cmp.Diff(want, s.outside("git log -1 --format=%s; git ls-files; test -d ~/.cache/go-build/00 -a -d ~/.npm/_logs -a ! -e ../main/.git/commondir")); diff != "" {
+	if diff := cmp.Diff(want, s.outside("git log -1 --format=%s; git ls-files; test -d ~/.cache/agentvector/*/go-build/00 -a -d ~/.cache/agentvector/*/npm/_logs -a ! -e ../main/.git/commondir")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -203,7 +231,7 @@ func TestTheProxyDecidesEachHost(t *testing.T) {
 		pause
 		get $other; get $other
 		pause
-		fails 'get $other' halt; fails 'get $listed' halt`, "--expose-port", strings.TrimPrefix(exposed, "127.0.0.1:"))
+		fails 'get $other' halt; fails 'get $listed' halt`, "--agent", "claude-code", "--expose-port", strings.TrimPrefix(exposed, "127.0.0.1:"))
 	waiting := regexp.MustCompile(`(?m)^.*http://` + other + `.*$`).FindString(s.outside("av approvals --json"))
 	s.outside("av approve " + regexp.MustCompile(`"id":"([^"]*)"`).FindStringSubmatch(waiting)[1])
 	r.resume()
@@ -236,7 +264,7 @@ func TestInlineCodePassesOnlyWhileConfined(t *testing.T) {
 	s := newSite(t)
 	s.store += strings.Repeat("-long", 20)
 	s.env = append(s.env, "AV_STORE="+s.store)
-	s.outside("echo text > .env")
+	s.outside("echo text > .envrc")
 	s.init("")
 	const asks = `"ask"`
 	ask := "; pause; " + inlineCode
@@ -245,8 +273,8 @@ func TestInlineCodePassesOnlyWhileConfined(t *testing.T) {
 	s.contains(s.startDaemon(), asks)
 	s.contains(s.inside(inlineCode, "--unfiltered-network"), asks)
 
-	s.outside("echo new > next; mv next .env")
-	first.await(".env was replaced from outside")
+	s.outside("echo new > next; mv next .envrc")
+	first.await(".envrc was replaced from outside")
 	first.resume()
 	s.contains(first.end(0), asks)
 	second.resume()
@@ -311,7 +339,7 @@ func TestItRefusesWhatItCannotEnforce(t *testing.T) {
 	refuses("install the package bubblewrap", "env", "PATH=", av, "confine")
 	refuses("user namespaces", "env", "PATH="+s.home+"/broken", av, "confine")
 	refuses("the command could change", "env", "PATH="+s.work+"/bin", av, "confine")
-	refuses("is no agent", "av", "confine", "--agent", "nobody")
+	refuses("unknown host", "av", "confine", "--agent", "nobody")
 	s.contains(s.run(0, "av", "confine", "--dry-run", "touch", "ran"), s.work+"/policy.yaml", "github.com")
 	s.outside("ln -s bin .claude")
 	refuses(".claude is a link", "av", "confine")
@@ -329,12 +357,21 @@ func TestTheHooksAnswersTellNothingOfASecret(t *testing.T) {
 	`
 	r := s.start(ask + `test -z "$(ask 'grep -r plumq .')$(ask 'grep -r plumz .')"
 		ask 'grep plumz .env' | grep -q deny
-		pause
-		ask 'grep -r plumq .' | grep -q deny; ask 'grep -r plumz .' | grep -q deny`)
-	s.outside("cp .env next; mv next .env")
-	r.await(".env was replaced from outside")
+		pause`)
 	r.resume()
 	r.end(0)
+}
+
+func TestASecretThatLosesItsMaskEndsTheRun(t *testing.T) {
+	s := newSite(t)
+	s.outside("mkdir ~/.docker; echo text | tee .env ~/.docker/config.json")
+	s.init("")
+	r := s.start("pause; fails 'cat ~/.docker/config.json' denied; pause")
+	s.outside("cd ~/.docker; echo new > next; mv next config.json")
+	r.resume()
+	r.await("paused")
+	s.outside("cp .env next; mv next .env")
+	s.contains(r.end(1), ".env was replaced from outside")
 }
 
 func TestAnAgentCannotPlantWhatItsNextSessionLoads(t *testing.T) {
@@ -347,7 +384,7 @@ func TestAnAgentCannotPlantWhatItsNextSessionLoads(t *testing.T) {
 		fails 'echo x >> .env' read-only; fails 'rm .env' busy
 		fails 'mkdir -p extensions/x' read-only`, "--agent", "gemini")
 	s.inside(`fails 'cat ~/moved/.gemini/.env' denied; test -f ~/.openclaw/.env; test ! -e Cursor
-		for f in ~/.openclaw/.env ~/.cursor/mcp.json; do fails "echo x > $f" read-only; done`)
+		for f in ~/.openclaw/.env ~/.cursor/mcp.json; do fails "echo x > $f" read-only; done`, "--agent", "openclaw")
 	if diff := cmp.Diff(before, s.outside(listing)); diff != "" {
 		t.Errorf("the run left a trace (-before +after):\n%s", diff)
 	}
@@ -362,7 +399,8 @@ func TestAModelOnThisMachineOpensItsOwnPortAlone(t *testing.T) {
 	s.env = append(s.env, "OPENAI_BASE_URL="+at()+"/v1", "other="+at())
 	s.contains(s.inside(`curl -sSf $OPENAI_BASE_URL
 		fails 'curl -sSf $other' connect
-		fails 'curl -sS --fail-with-body --noproxy "" $other' 'a Steward must approve'`), "hello")
+		fails 'curl -sS --fail-with-body --noproxy "" $other' 'a Steward must approve'`, "--agent", "codex"), "hello")
+	s.inside(`fails 'curl -sSf $OPENAI_BASE_URL' connect`)
 }
 
 func TestCtrlZLeavesTheStoreServed(t *testing.T) {

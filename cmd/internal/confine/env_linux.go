@@ -10,10 +10,7 @@ import (
 
 // environment returns the command's, and the names of the variables that are kept from it.
 func (p *plan) environment() (env, withheld []string) {
-	keep := slices.Clone(p.KeepEnv)
-	for _, a := range p.agents {
-		keep = slices.Concat(keep, a.keyVars, a.urlVars)
-	}
+	keep := slices.Concat(p.KeepEnv, p.agent.keyVars, p.agent.urlVars)
 	for _, entry := range os.Environ() {
 		name, value, _ := strings.Cut(entry, "=")
 		switch {
@@ -24,7 +21,7 @@ func (p *plan) environment() (env, withheld []string) {
 			env = append(env, entry)
 		}
 	}
-	env = append(env, p.gitEnvironment()...)
+	env = slices.Concat(env, p.gitEnvironment(), p.cacheEnv)
 	tmp := "/tmp"
 	if _, m := p.at(resolved(os.TempDir())); m.access == writable || m.access == private {
 		tmp = os.TempDir()

@@ -33,21 +33,22 @@ func linkedRepository(workspace string) (string, bool) {
 	return dir, back != "" && from(dir, back) == workspace && exists(dir+"/objects")
 }
 
+const gitRuns = "Git would run it later"
+
 // guardRepository leaves Git's directory writable, but for what would make Git run a program outside.
 func (p *plan) guardRepository(dir string) {
 	if !p.writes(dir) {
 		return
 	}
-	const why = "Git would run it later"
 	// commondir would send Git to another directory for its settings and hooks.
 	for _, name := range []string{"config", "config.worktree", "hooks", "commondir"} {
-		p.keep(filepath.Join(dir, name), readOnly, why)
+		p.keep(filepath.Join(dir, name), readOnly, gitRuns)
 	}
 	worktrees, _ := os.ReadDir(dir + "/worktrees")
 	for _, worktree := range worktrees {
 		for _, name := range []string{"commondir", "gitdir", "config.worktree"} {
 			if at := filepath.Join(dir, "worktrees", worktree.Name()); exists(at + "/commondir") {
-				p.keep(filepath.Join(at, name), readOnly, why)
+				p.keep(filepath.Join(at, name), readOnly, gitRuns)
 			}
 		}
 	}

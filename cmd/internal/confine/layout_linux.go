@@ -3,11 +3,13 @@ package confine
 import (
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/agentvector/agentvector/laws/pattern"
@@ -21,6 +23,7 @@ const (
 	writable access = "writable"
 	hidden   access = "hidden"  // it cannot be opened
 	private  access = "private" // a new directory, which ends with the sandbox
+	copied   access = "copy"    // a copy of a file, which ends with the sandbox
 	empty    access = "empty"   // a new directory that holds only what is mounted in it
 	symlink  access = "link"    // a copy of a link, in an empty directory
 )
@@ -104,7 +107,7 @@ func (l layout) pins() map[string][]string {
 	return pins
 }
 
-// arguments returns bubblewrap's for the tree. Each hidden file is covered
+// arguments returns bubblewrap's for the tree. Each hidden or copied file is covered
 // by its mask. The arguments extra may still add to any new directory.
 func (l layout) arguments(masks map[string]string, extra []string) []string {
 	var args, last []string
@@ -129,6 +132,8 @@ func (l layout) arguments(masks map[string]string, extra []string) []string {
 			args = append(args, "--symlink", m.target, path)
 		case m.access == private:
 			args = append(args, "--perms", "1777", "--tmpfs", path)
+		case m.access == copied:
+			args = append(args, "--bind", masks[path], path)
 		case m.file:
 			args = append(args, "--ro-bind", masks[path], path)
 		case m.access == hidden:
@@ -144,17 +149,19 @@ func (l layout) arguments(masks map[string]string, extra []string) []string {
 }
 
 // masks makes in dir a file that nobody can open for each hidden one. It has the
-// same size and time, so that Git takes a tracked secret to be unchanged.
+// same size and time, so that Git takes a tracked secret to be unchanged. It makes the copies too.
 func (l layout) masks(dir string) (map[string]string, error) {
 	masks := map[string]string{}
 	for path, m := range l {
-		if m.access != hidden || !m.file {
+		if m.access != hidden && m.access != copied || !m.file {
 			continue
 		}
 		mask := filepath.Join(dir, fmt.Sprint("mask-", len(masks)))
 		masks[path] = mask
 		info, err := os.Lstat(path)
-		if err == nil {
+		if m.access == copied {
+			err = copyFile(mask, path)
+		} else if err == nil {
 			err = errors.Join(os.WriteFile(mask, nil, 0o600), os.Truncate(mask, info.Size()),
 				os.Chtimes(mask, time.Time{}, info.ModTime()), os.Chmod(mask, info.Mode()&0o100))
 		}
@@ -163,6 +170,20 @@ func (l layout) masks(dir string) (map[string]string, error) {
 		}
 	}
 	return masks, nil
+}
+
+// copyFile follows no link, which another sandbox could have swapped in.
+func copyFile(to, from string) error {
+	f, err := os.OpenFile(from, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return err
+	}
+	defer f.Close()
+	text, err := io.ReadAll(f)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(to, text, 0o600)
 }
 
 // maxRebuilt is as many entries as are worth a mount each.

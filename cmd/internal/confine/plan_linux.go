@@ -27,14 +27,17 @@ type plan struct {
 	policy                            kernel.Value
 	store, workspace, home, dir, self string
 
-	agents []agent
-	actor  string
+	agent agent
+	// cacheEnv sends builds to the sandbox's own caches.
+	cacheEnv []string
 	// logins are exempt from the policy's rules, or at least get no stand-in.
 	logins map[string]bool
 	// granted are writable whatever runs_later says. Each is true if it holds only a tool's own data, and is not searched.
 	granted map[string]bool
 	// missing must be made before the start. standIns must be too, and are removed afterwards.
 	missing, standIns []string
+	// banned must not be made, and can have no stand-in, since to be there at all would change what an agent loads.
+	banned []string
 	// sensitive is what the rules name in the writable directories at the start.
 	sensitive map[string]bool
 	notes     []Line
@@ -47,7 +50,7 @@ func newPlan(store string, policy kernel.Value, o Options) (p *plan, err error) 
 	}
 	p = &plan{
 		layout: layout{}, Options: o, policy: policy, store: store, workspace: policy.Get("workspace").Text(), home: resolved(paths.Home()),
-		actor: "confined", logins: map[string]bool{}, granted: map[string]bool{}, sensitive: map[string]bool{},
+		logins: map[string]bool{}, granted: map[string]bool{}, sensitive: map[string]bool{},
 	}
 	if p.rules, err = newRules(policy, p.home); err != nil {
 		return nil, err
@@ -59,26 +62,26 @@ func newPlan(store string, policy kernel.Value, o Options) (p *plan, err error) 
 		return nil, err
 	}
 	p.dir = resolved(p.dir)
-	var known bool
-	if p.agents, known, err = chooseAgents(o); err != nil {
+	if p.agent, err = chooseAgent(o); err != nil {
 		return nil, err
 	}
 	if !o.OpenNetwork {
-		for _, a := range p.agents {
-			p.Ports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Ports, a.localPorts()))))
-		}
+		p.Ports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Ports, p.agent.localPorts()))))
 	}
 	p.grantScopes()
-	p.grantTools()
-	p.grantAgents(known)
-	p.guard()
+	p.grantRepository()
+	p.grantCaches()
+	p.grantAgent()
+	homely := p.guard()
 	if !p.shows(p.dir) {
 		p.refuse("the current directory, %s, would be hidden; start in the workspace, %s", p.dir, p.workspace)
 	}
 	if !p.shows(p.self) {
 		p.refuse("this program, %s, would be hidden; install it elsewhere", p.self)
 	}
-	p.rebuild(p.home)
+	for _, dir := range append(homely, p.home) {
+		p.rebuild(dir)
+	}
 	p.fasten()
 	if len(p.layout) > maxMounts {
 		p.refuse("the rules name more than %d files here; narrow them, or add sample keys to boundary.not_secrets", maxMounts)
@@ -200,51 +203,16 @@ func (p *plan) provide(dir, why string, cache bool) {
 	}
 }
 
-func (p *plan) grantTools() {
+func (p *plan) grantRepository() {
 	if repository, ok := linkedRepository(p.workspace); ok && p.writes(p.workspace) {
 		p.provide(repository, "the workspace's repository", filepath.Base(repository) == ".git") // a bare one may hold other worktrees
 		p.guardRepository(repository)
 	}
-	for _, dir := range caches(p.home) {
-		if creatable(dir) {
-			p.provide(dir, "a build's cache", true)
-		}
-	}
 }
 
-func (p *plan) grantAgents(known bool) {
-	for _, a := range agents() {
-		for _, login := range a.logins {
-			p.logins[resolved(a.path(p.home, login))] = false
-		}
-	}
-	for _, a := range p.agents {
-		if state := a.path(p.home, ""); exists(state) || known && creatable(state) {
-			p.provide(state, a.name+"'s state", false)
-		}
-		if !known {
-			continue
-		}
-		p.actor = a.name
-		for _, login := range a.logins {
-			// The link's own name is exempt, and never what an agent has made it lead to.
-			spelled := a.path(p.home, login)
-			path := filepath.Join(resolved(filepath.Dir(spelled)), filepath.Base(spelled))
-			if !p.writes(filepath.Dir(path)) {
-				path = resolved(path)
-			}
-			if p.logins[path] = true; login == "~/.claude.json" && !exists(path) && creatable(path) {
-				p.missing = append(p.missing, path)
-				p.grant(path, a.name+"'s login")
-			} else if exists(path) {
-				p.grant(path, a.name+"'s login")
-			}
-		}
-	}
-}
-
-// guard takes from what was granted all that the rules protect.
-func (p *plan) guard() {
+// guard takes from what was granted all that the rules protect. It returns the directories in the
+// home that hold a credential by name, which its program may replace at any time.
+func (p *plan) guard() (homely []string) {
 	p.hide(p.store, false, "the store")
 	for _, key := range []string{"protect", "secrets"} {
 		for _, text := range p.list(key) {
@@ -260,6 +228,12 @@ func (p *plan) guard() {
 			}
 		}
 	}
+	p.hideLogins()
+	for path, m := range p.layout {
+		if m.access == hidden && m.file && pattern.Within(path, p.home) && !pattern.Within(path, p.workspace) {
+			homely = append(homely, filepath.Dir(path))
+		}
+	}
 	p.hideSockets()
 	anchors := p.search()
 	p.restrict(p.self, readOnly, "av itself")
@@ -268,21 +242,9 @@ func (p *plan) guard() {
 			p.keep(path, readOnly, text)
 		}
 	}
-	for _, a := range agents() {
-		for _, name := range a.settings {
-			path := a.path(p.home, name)
-			delete(p.logins, resolved(path)) // it has been hidden by now, or is to stay readable
-			p.keep(path, readOnly, a.name+"'s hook settings")
-		}
-		for _, name := range a.code {
-			if path, why := a.path(p.home, name), a.name+" would run it later"; exists(path) {
-				p.restrict(path, readOnly, why)
-			} else {
-				p.keep(path, readOnly, why)
-			}
-		}
-	}
+	p.guardState()
 	p.hide(p.store, false, "the store") // again, since hiding what is above it took this away
+	return homely
 }
 
 // named returns what a pattern names, unless that takes a search.
@@ -436,10 +398,8 @@ func (p *plan) lines() (all []Line) {
 		for _, host := range p.policy.Get(laws.Boundary.Name).Get("hosts").Texts() {
 			all = append(all, Line{"reachable", host, "boundary.hosts"})
 		}
-		for _, a := range p.agents {
-			for _, host := range slices.Concat(a.hosts, a.gateways()) {
-				all = append(all, Line{"reachable", host, a.name + "'s model"})
-			}
+		for _, host := range slices.Concat(p.agent.hosts, p.agent.gateways()) {
+			all = append(all, Line{"reachable", host, p.agent.name + "'s model"})
 		}
 		for _, port := range p.Ports {
 			all = append(all, Line{"reachable", loopback(port), "--expose-port, or a model"})

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/internal/api"
 	"github.com/agentvector/agentvector/internal/intake/hosts"
 	"github.com/agentvector/agentvector/kernel"
@@ -33,10 +34,9 @@ const connectFor = 30 * time.Second
 
 // proxy is a sandbox's only way to the network. It decides by the policy in force.
 type proxy struct {
-	backend api.Backend
-	kernel  *agentvector.Kernel
-	actor   string
-	models  pattern.Hosts
+	kernel *agentvector.Kernel
+	actor  string
+	models pattern.Hosts
 	// gateways are the models at one port of a host.
 	gateways []string
 	lookUp   func(ctx context.Context, network, host string) ([]netip.Addr, error)
@@ -54,16 +54,14 @@ type refusal string
 
 func (r refusal) Error() string { return string(r) }
 
-func newProxy(b api.Backend, actor string, agents []agent) *proxy {
+func newProxy(b api.Backend, a agent) *proxy {
 	p := &proxy{
-		backend: b, kernel: kernelOf(b), actor: actor, models: pattern.Hosts{}, lookUp: net.DefaultResolver.LookupNetIP,
+		kernel: kernelOf(b), actor: cmp.Or(a.name, "confined"), gateways: a.gateways(),
+		models: pattern.Hosts{}, lookUp: net.DefaultResolver.LookupNetIP,
 		upstream: httpproxy.FromEnvironment().ProxyFunc(), recorded: map[string]bool{}, approved: map[string]bool{},
 	}
-	for _, a := range agents {
-		for _, host := range a.hosts {
-			p.models[host] = true
-		}
-		p.gateways = append(p.gateways, a.gateways()...)
+	for _, host := range a.hosts {
+		p.models[host] = true
 	}
 	p.plain = &httputil.ReverseProxy{
 		Rewrite: func(*httputil.ProxyRequest) {}, FlushInterval: -1, ErrorLog: log.New(io.Discard, "", 0),
@@ -151,7 +149,7 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // route decides a host, and returns the addresses that were decided with it, or else the proxy that looks them up.
 func (p *proxy) route(ctx context.Context, target *url.URL) (addresses []string, via *url.URL, err error) {
-	policy, err := readPolicy(ctx, p.backend)
+	policy, err := toolcall.Policy(ctx, p.kernel)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -16,17 +16,18 @@ import (
 
 // rules are what a policy says about paths.
 type rules struct {
-	// boundary is the policy's section, with runs_later added, and the rules for every home spelled out.
+	// boundary is the policy's section, with runs_later and worktrees added, and the rules for every home spelled out.
 	boundary kernel.Value
 	// guards is the boundary with scopes that cover everything.
 	guards                  *laws.Bounds
 	read, write, notSecrets *pattern.Paths
-	later                   *pattern.Paths
+	later                   *vigil.Later
 }
 
 // pathRules returns the part of a policy that a sandbox is built from.
 func pathRules(policy kernel.Value) kernel.Value {
-	section, part := policy.Get(laws.Boundary.Name), kernel.Map("runs_later", policy.Get(vigil.FileSystem.Name).Get("runs_later").Texts())
+	section, files := policy.Get(laws.Boundary.Name), policy.Get(vigil.FileSystem.Name)
+	part := kernel.Map("runs_later", files.Get("runs_later").Texts(), "worktrees", files.Get("worktrees").Texts())
 	for _, key := range []string{"read", "write", "protect", "secrets", "not_secrets", "read_only"} {
 		part = part.With(key, section.Get(key).Texts())
 	}
@@ -52,7 +53,10 @@ func newRules(policy kernel.Value, home string) (*rules, error) {
 		return nil, fault
 	}
 	r.read, r.write = compile(pattern.Exact, r.list("read")...), compile(pattern.Exact, r.list("write")...)
-	r.notSecrets, r.later = compile(pattern.Exact, r.list("not_secrets")...), compile(pattern.Fold, r.list("runs_later")...)
+	r.notSecrets = compile(pattern.Exact, r.list("not_secrets")...)
+	if r.later, fault = vigil.CompileLater(r.boundary, policy.Get("workspace").Text()); fault != nil {
+		return nil, fault
+	}
 	return r, nil
 }
 
@@ -70,7 +74,12 @@ func (r *rules) forbids(op laws.Op, path string) (string, bool) {
 // runsLater returns the rule that names a path itself, and not a directory above it.
 func (r *rules) runsLater(path string) (string, bool) {
 	rule, ok := r.later.Match(path)
-	return rule, ok && !covers(r.later, filepath.Dir(path))
+	return rule, ok && !r.isLater(filepath.Dir(path))
+}
+
+func (r *rules) isLater(path string) bool {
+	_, ok := r.later.Match(path)
+	return ok
 }
 
 // compile is for a policy's patterns, which the kernel has compiled before.

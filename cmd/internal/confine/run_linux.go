@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/hooks"
+	"github.com/agentvector/agentvector/cmd/internal/toolcall"
 	"github.com/agentvector/agentvector/cmd/internal/webhook"
 	"github.com/agentvector/agentvector/domainlaws"
 	"github.com/agentvector/agentvector/internal/api"
@@ -32,7 +34,7 @@ func withPlan(ctx context.Context, store string, o Options, use func(api.Backend
 		return err
 	}
 	defer conn.Close()
-	policy, err := readPolicy(ctx, conn)
+	policy, err := toolcall.Policy(ctx, kernelOf(conn))
 	if err != nil {
 		return err
 	}
@@ -79,7 +81,6 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 	// Once the command runs, what a signal means is for it to say.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupted))
 	var watching sync.WaitGroup
-	defer watching.Wait()
 	defer cancel()
 	program, err := p.bubblewrap()
 	if err != nil {
@@ -116,9 +117,10 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 	if err := errors.Join(err, copyDefinitions(p.store, dir), w.report(ctx), interrupted.Err()); err != nil {
 		return 0, err
 	}
-	web := &http.Server{Handler: newProxy(sandbox, p.actor, p.agents), ReadHeaderTimeout: connectFor, ErrorLog: log.New(io.Discard, "", 0)}
+	web := &http.Server{Handler: newProxy(sandbox, p.agent), ReadHeaderTimeout: connectFor, ErrorLog: log.New(io.Discard, "", 0)}
 	defer web.Close()
-	status, err := p.launch(program, p.arguments(masks, p.storeArguments(dir)), func(listeners []net.Listener) {
+	var breach error
+	status, err := p.launch(ctx, program, p.arguments(masks, p.storeArguments(dir)), func(listeners []net.Listener) {
 		for i, l := range listeners {
 			if i < len(p.Ports) {
 				go forward(ctx, l)
@@ -126,15 +128,19 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 				go web.Serve(l) //nolint:errcheck // it ends with Close
 			}
 		}
-		watching.Go(func() { w.run(ctx) })
+		watching.Go(func() {
+			breach = w.run(ctx)
+			cancel()
+		})
 	})
 	cancel()
-	if err == nil {
+	watching.Wait()
+	if p.setAside(); err == nil {
 		for _, path := range p.planted() {
 			p.Warn("av: %s appeared during the run, and may run later outside the sandbox; look at it first", path)
 		}
 	}
-	return status, err
+	return status, cmp.Or(err, breach)
 }
 
 // storeArguments put in the hidden store what leads a client to the sockets in dir.

@@ -28,8 +28,6 @@ func (p *plan) screened(sandbox *vouching) *agentvector.Kernel {
 			return errors.New("the file's name is unknown")
 		case p.shows(name):
 			return nil
-		case sandbox.exposed.Load():
-			return errors.New("the file may have lost its mask") // so a search is taken to show it
 		}
 		return fs.ErrPermission
 	})

@@ -8,16 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/agentvector/agentvector/internal/intake/hostfiles"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/laws/pattern"
 )
 
-const (
-	// maxEntries bounds the search of the directories that must be searched whole.
-	maxEntries = 2_000_000
-	// maxHomeEntries bounds that of the rest of the home, which goes as deep as it can.
-	maxHomeEntries = 100_000
-)
+// maxEntries bounds the search of the writable directories, and that of the rest of the home.
+const maxEntries = 2_000_000
 
 // walk visits what is below some directories, the shallowest first, and goes into those that
 // visit returns true for. It follows no link, and returns false if it stopped at the limit.
@@ -73,6 +70,9 @@ func (p *plan) search() map[string][]string {
 		if dirs, ok := anchors[entry.Name()]; ok && !covers(p.notSecrets, path) {
 			anchors[entry.Name()] = append(dirs, filepath.Dir(path))
 		}
+		if entry.IsDir() && p.isWorktree(path) {
+			p.layout[path], anchors[hostfiles.Claude] = mount{access: writable, why: "filesystem.worktrees"}, append(anchors[hostfiles.Claude], path)
+		}
 		return p.examine(path, entry)
 	}, closed) {
 		p.refuse("the writable directories hold more than %d files, too many to search for secrets; narrow boundary.write", maxEntries)
@@ -80,12 +80,21 @@ func (p *plan) search() map[string][]string {
 	if slices.Contains(roots, p.home) || !p.shows(p.home) {
 		return anchors
 	}
-	if !walk([]string{p.home}, maxHomeEntries, func(path string, entry fs.DirEntry) bool {
+	if !walk([]string{p.home}, maxEntries, func(path string, entry fs.DirEntry) bool {
 		return !slices.Contains(roots, path) && p.examine(path, entry) && !covers(p.notSecrets, path)
 	}, closed) {
-		p.note(p.home, "too large to search whole, so a secret that lies deep in it can be read; name such directories in boundary.protect")
+		p.refuse("%s holds more than %d files, too many to search for secrets; narrow boundary.read, or name its large directories in boundary.protect", p.home, maxEntries)
 	}
 	return anchors
+}
+
+// isWorktree reports whether only a rule of runs_later above a directory, which does not hold in it, keeps it from being writable.
+func (p *plan) isWorktree(dir string) bool {
+	if !p.isLater(filepath.Dir(dir)) || p.isLater(dir) || !covers(p.write, dir) || !p.shows(dir) {
+		return false
+	}
+	_, guarded := p.forbids(laws.Write, dir)
+	return !guarded
 }
 
 // examine restricts one entry as the rules say, and reports whether to look inside it.

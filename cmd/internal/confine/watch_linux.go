@@ -2,17 +2,20 @@ package confine
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/modules/vigil"
 )
 
 const (
-	lookEvery = time.Second
+	lookEvery = 100 * time.Millisecond
 	// reportEvery lets two reports fail before the reading is too old.
 	reportEvery = time.Duration(vigil.ConfinedFor) * time.Millisecond / 4
 )
@@ -21,16 +24,16 @@ const (
 type watch struct {
 	kernel  *agentvector.Kernel
 	sandbox *vouching
-	warn    func(string, ...any)
+	plan    *plan
 	// guarded are the files that are mounted on. Replacing one from outside undoes its mount.
 	guarded  map[string]fs.FileInfo
 	reported time.Time
 }
 
 func newWatch(p *plan, k *agentvector.Kernel, sandbox *vouching) *watch {
-	w := &watch{kernel: k, sandbox: sandbox, warn: p.Warn, guarded: map[string]fs.FileInfo{}}
+	w := &watch{kernel: k, sandbox: sandbox, plan: p, guarded: map[string]fs.FileInfo{}}
 	for path, m := range p.layout {
-		if above := filepath.Dir(path); m.access == hidden && p.shows(above) || m.access == readOnly && p.writes(above) {
+		if above := filepath.Dir(path); m.access == hidden && p.shows(above) || (m.access == readOnly || m.access == copied) && p.writes(above) {
 			if info, err := os.Lstat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
 				w.guarded[path] = info
 			}
@@ -52,23 +55,35 @@ func (w *watch) report(ctx context.Context) error {
 	return err
 }
 
-func (w *watch) run(ctx context.Context) {
+// run returns an error if the sandbox must end.
+func (w *watch) run(ctx context.Context) error {
 	for tick := time.Tick(lookEvery); ; {
 		select {
 		case <-ctx.Done():
-			return
+			return nil
 		case <-tick:
 		}
 		for path, was := range w.guarded {
 			if now, err := os.Lstat(path); err == nil && !os.SameFile(was, now) {
 				w.sandbox.lapsed.Store(true)
-				w.sandbox.exposed.Store(true)
-				w.warn("av: %s was replaced from outside, so the sandbox no longer guards it, and the agent counts as unconfined; start av confine again", path)
+				if !w.plan.onlyRunsLater(path) {
+					return fmt.Errorf("%s was replaced from outside, which takes its guard away, so the command was ended; start av confine again", path)
+				}
+				w.plan.Warn("av: %s was replaced from outside, so the sandbox no longer guards it, and the agent counts as unconfined; start av confine again", path)
 				delete(w.guarded, path)
 			}
 		}
-		if time.Since(w.reported) >= reportEvery {
+		if w.plan.setAside(); time.Since(w.reported) >= reportEvery {
 			_ = w.report(ctx) // the next tick tries again, and a stale reading only makes the rules stricter
 		}
 	}
+}
+
+// onlyRunsLater reports whether a guarded path neither is secret nor holds the governor. To change one
+// gives no more than to change a Makefile does, and editors rewrite Git's settings too often to end a run for.
+func (p *plan) onlyRunsLater(path string) bool {
+	m := p.layout[path]
+	_, guarded := p.forbids(laws.Write, path)
+	settings := slices.ContainsFunc(agents(), func(a agent) bool { return a.folder == filepath.Base(path) })
+	return m.access == readOnly && !guarded && !settings && (m.why == gitRuns || p.isLater(path))
 }

@@ -33,7 +33,7 @@ Hooks and av decide work inside, as an agent. The exit status is the command's.`
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.BoolVar(&plan, "dry-run", false, "print what the sandbox would allow and hide, and run nothing")
-	flags.StringVar(&o.Agent, "agent", "", "let the command read the login of `HOST`, or with none give it no agent's files or model (default: by the command's name)")
+	flags.StringVar(&o.Agent, "agent", "", "give the command the state, login, API key and model of the agent `HOST` (default: by the command's name)")
 	flags.StringSliceVar(&o.KeepEnv, "expose-env", nil, "let the command read the variable `NAME`, although it holds a credential")
 	flags.UintSliceVar(&o.Ports, "expose-port", nil, "let the command reach `PORT` on this machine's loopback, undecided")
 	flags.BoolVar(&o.OpenNetwork, "unfiltered-network", false, "enforce no rule on hosts; the agent then counts as unconfined")
