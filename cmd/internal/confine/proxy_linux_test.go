@@ -28,7 +28,7 @@ func testProxy(t *testing.T, boundary string) *proxy {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { conn.Close() })
-	p := newProxy(conn, "agent", nil)
+	p := newProxy(conn, agent{})
 	p.upstream = func(*url.URL) (*url.URL, error) { return nil, nil }
 	p.lookUp = func(context.Context, string, string) ([]netip.Addr, error) {
 		return []netip.Addr{netip.MustParseAddr("::ffff:127.0.0.1")}, nil

@@ -31,7 +31,7 @@ func TestWhatCouldBeReadTwoWaysIsRefused(t *testing.T) {
 	huge := `{"name":"a","arguments":{"x":"` + strings.Repeat("x", 17<<20) + `"}}`
 	for _, bad := range [][2]string{
 		{`[` + call + `{"name":"a"}}]`, `no batch`},
-		{call + `{"name":"a"}}` + call + `{"name":"b"}}`, `not one JSON value`},
+		{call + `{"name":"a"}}` + call + `{"name":"b"}}`, `by itself`},
 		{call + `{"name":"a","name":"b"}}`, `"id":7,.*given twice`},
 		{call + `{"name":"a","n\u0061me":"b"}}`, `"id":7,.*given twice`},
 		{call + `{"name":"a","Name":"b"}}`, `"id":7,.*only in case`},
