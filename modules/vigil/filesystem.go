@@ -169,6 +169,7 @@ func NewWatch(policy kernel.Value) (Watch, *kernel.Fault) {
 var filesystemMeanings = [][2]string{
 	{"filesystem", "Judges the paths of every action"},
 	{"filesystem.runs_later", "The paths that it is a `plant` to change"},
+	{"filesystem.worktrees", "Copies of the project inside `runs_later`. A path in one is a `plant` only if the same path in the workspace is"},
 	{"filesystem.risks", "The risk of each thing that is done to files"},
 	{"filesystem.risks.delete", "Any delete, by a file action or a command"},
 	{"filesystem.risks.delete_tree", "Deleting a directory and all below it, other than by a command"},

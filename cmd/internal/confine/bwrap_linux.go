@@ -10,12 +10,13 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
-	"strconv"
 	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
 	"golang.org/x/term"
+
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 )
 
 var errSetUp = errors.New(`bubblewrap could not make the sandbox, and nothing was run
@@ -53,7 +54,7 @@ func (p *plan) launch(ctx context.Context, program string, mounts []string, serv
 	if err != nil {
 		return 0, err
 	}
-	if err := closeInherited(); err != nil {
+	if err := cli.WithholdInherited(); err != nil { // they could lead anywhere
 		return 0, err
 	}
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
@@ -127,17 +128,6 @@ func hasTerminal() bool {
 	group, err := unix.IoctlGetUint32(0, unix.TIOCGPGRP)
 	out, _ := os.Stdout.Stat()
 	return err == nil && int(group) == unix.Getpgrp() && (out == nil || out.Mode()&os.ModeNamedPipe == 0)
-}
-
-// closeInherited keeps from the sandbox the descriptors that this process was started with, which could lead anywhere.
-func closeInherited() error {
-	entries, err := os.ReadDir("/proc/self/fd")
-	for _, entry := range entries {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
-	return err
 }
 
 func memoryFile(data string) (*os.File, error) {

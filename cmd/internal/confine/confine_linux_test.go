@@ -18,6 +18,7 @@ func TestAScriptCannotTouchTheGovernor(t *testing.T) {
 	s := newSite(t, "curl")
 	s.outside(`mkdir -p ~/.claude ~/.codex .claude sub/.gemini; echo '{"hooks":{}}' | tee ~/.claude/settings.json .claude/settings.local.json`)
 	s.init("")
+	s.outside("cp -r $AV_STORE copy")
 	before := s.outside(listing)
 	s.startDaemon()
 	r := s.start(`
@@ -31,7 +32,7 @@ func TestAScriptCannotTouchTheGovernor(t *testing.T) {
 		fails 'rm policy.yaml' busy
 		fails 'ln policy.yaml alias' cross-device
 		fails 'cat $AV_STORE/steward.key' 'no such file'
-		fails 'ls $AV_STORE' denied
+		fails 'ls $AV_STORE' denied; fails 'ls copy' denied
 		fails 'touch $AV_STORE/new' 'read-only\|denied'
 		fails 'rm $AV_STORE/av.sock' 'read-only\|denied'
 		fails 'unshare --user --mount true'

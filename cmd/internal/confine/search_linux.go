@@ -8,7 +8,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cockroachdb/pebble/v2/vfs"
+
 	"github.com/agentvector/agentvector/internal/intake/hostfiles"
+	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/laws/pattern"
 )
@@ -105,6 +108,10 @@ func (p *plan) examine(path string, entry fs.DirEntry) bool {
 	}
 	if entry.Type()&(fs.ModeSocket|fs.ModeNamedPipe) != 0 {
 		p.restrict(path, hidden, "a socket or a pipe")
+		return false
+	}
+	if dir := filepath.Dir(path); entry.Name() == "FORMAT" && entry.Type().IsRegular() && ledger.CheckFormat(vfs.Default, dir) == nil {
+		p.restrict(dir, hidden, "a store") // which the policy may not name
 		return false
 	}
 	rule, guarded := p.forbids(laws.Write, path)

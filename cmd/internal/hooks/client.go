@@ -8,11 +8,11 @@ import (
 	"os"
 	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/cmd/internal/hooks/relay"
 	"github.com/agentvector/agentvector/internal/api"
 )
@@ -79,12 +79,7 @@ func start(store string) (<-chan error, error) {
 	}
 	logged, _ := log.Seek(0, io.SeekEnd)
 	// A host waits until every pipe that it gave the hook is closed.
-	inherited, _ := os.ReadDir("/dev/fd")
-	for _, entry := range inherited {
-		if fd, _ := strconv.Atoi(entry.Name()); fd > 2 {
-			syscall.CloseOnExec(fd)
-		}
-	}
+	_ = cli.WithholdInherited()
 	cmd := exec.Command(self, "daemon", "--store", store, "--"+LockFlag)
 	cmd.Dir, cmd.Env, cmd.Stderr, cmd.ExtraFiles = "/", daemonEnv(), log, []*os.File{held}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
