@@ -10,6 +10,8 @@ import (
 var (
 	unknownApproach = kernel.Denial("dispatch.unknown_approach",
 		"{airport} has no approach {approach} that this stop may use for runway {runway} (14 CFR 91.175(a)); name one from base.airports, or leave it out")
+	aidOut = kernel.Denial("dispatch.aid_out",
+		"{what} may have lost an approach: \"{notam}\" (14 CFR 91.103); give that stop an approach that does not need what is out")
 	noApproach = kernel.Denial("dispatch.no_approach",
 		"{what} has no instrument approach that it may use for its runway ({rule}); choose another runway or airport, or add the approach under base.airports")
 
@@ -32,6 +34,8 @@ func (p fuelPlan) judgeAirports() bool {
 	for _, s := range p.stops() {
 		if named := s.args.Get("approach"); named.Exists() && len(s.approaches()) == 0 {
 			p.Refuse(unknownApproach.With(s.code, named, s.strip))
+		} else if !named.Exists() && len(s.approaches()) > 0 {
+			p.heedOutages(s)
 		}
 	}
 	var marginal bool
@@ -53,6 +57,16 @@ func (p fuelPlan) judgeAirports() bool {
 		p.claim(c)
 	}
 	return needed
+}
+
+// heedOutages keeps the lowest minima from being chosen, unseen, when their approach may be out of service (DF5).
+func (p fuelPlan) heedOutages(s stop) {
+	for _, outage := range p.issuedFor("outages", s.code) {
+		if gapTo(outage, s.time) <= kernel.Hour {
+			p.Refuse(aidOut.With(s.name+" "+s.code, outage.Get("notam").Text()))
+			return
+		}
+	}
 }
 
 // worstOver returns a stop's weather over a window, which is zero if it is not known (DF3).

@@ -41,6 +41,11 @@ var (
 	onRunway   = anywhere(`^` + runwayWord + ` ?` + strip)
 	plainly    = whole(`(?:` + runwayWord + ` ?(` + strip + `)|` + airportWord + `) (?:IS )?(?:CLSD|CLOSED)\b\.? ?(.*)`)
 	reason     = whole(`(?:DUE|FOR) [A-Z ]+\.?`)
+
+	// The Q codes of landing systems, of navigation aids and of approach procedures.
+	outageCode  = anywhere(`/Q(?:I[A-Z]|N[A-Z]|G[AW]|PI)(?:A[DSUW]|CT)/`)
+	approachAid = anywhere(`\b(?:ILS|LOC|LLZ|LOCALI[SZ]ER|GP|GS|GLIDE ?(?:PATH|SLOPE)|DME|D?VOR|VORTAC|TACAN|NDB|IAP|RNAV|RNP|LPV|GLS|GPS|GNSS)\b`)
+	outWord     = anywhere(`\b(?:NOT AV|UNAV|UNUS|NOT US|U/S|UNSERV|UNREL|OTS|OUT OF S|NOT AUTH|NA\b|WITHDRAWN|DECOMMISSIONED|SUSPENDED|DO NOT USE|ON TEST)`)
 )
 
 // notam is one NOTAM in either form. If its form is not known, it has only its text.
@@ -52,8 +57,8 @@ type notam struct {
 	formed, cancels      bool
 }
 
-// findClosures returns each NOTAM that closes an airport or a runway, or may.
-func findClosures(airports kernel.Value) (closures []kernel.Value) {
+// findNotams returns each NOTAM that closes an airport or a runway, or may, and each that takes away an approach or its aid.
+func findNotams(airports kernel.Value) (closures, outages []kernel.Value) {
 	for airport, text := range airports.Entries() {
 		notams := splitNotams(strings.Join(words(text.Text()), " "))
 		ended := map[string]bool{}
@@ -63,12 +68,18 @@ func findClosures(airports kernel.Value) (closures []kernel.Value) {
 			}
 		}
 		for _, n := range notams {
-			if closure := n.closure(); closure.Exists() && !ended[n.id] {
+			if ended[n.id] {
+				continue
+			}
+			if closure := n.closure(); closure.Exists() {
 				closures = append(closures, closure.With("airport", placeOf(n.location, airport, airports)))
+			}
+			if n.isOutage() {
+				outages = append(outages, n.finding().With("airport", placeOf(n.location, airport, airports)))
 			}
 		}
 	}
-	return closures
+	return closures, outages
 }
 
 // placeOf returns the airport that a NOTAM is about: the one that it was pasted under, unless it names another of them.
@@ -190,8 +201,16 @@ func (n *notam) closure() kernel.Value {
 			runways = append(runways, m[1])
 		}
 	}
-	return kernel.Map("notam", quote(strings.TrimSpace(n.id+" "+n.body)), "runways", kernel.When(runways != nil, runways), "unsure", kernel.When(!sure, true),
-		"from", kernel.When(n.from != 0, n.from), "until", kernel.When(n.until != 0, n.until), "schedule", some(schedule))
+	return n.finding().With("runways", kernel.When(runways != nil, runways)).With("unsure", kernel.When(!sure, true)).With("schedule", some(schedule))
+}
+
+func (n *notam) finding() kernel.Value {
+	return kernel.Map("notam", quote(strings.TrimSpace(n.id+" "+n.body)), "from", kernel.When(n.from != 0, n.from), "until", kernel.When(n.until != 0, n.until))
+}
+
+// isOutage does not ask which approach is lost, since the policy does not say what each one needs.
+func (n *notam) isOutage() bool {
+	return n.formed && !n.cancels && (outageCode.is(n.code) || approachAid.is(n.body) && outWord.is(n.body))
 }
 
 // closesOnlySomethingElse reports whether the NOTAM is about a taxiway or the like, and names a runway only to place it.

@@ -37,8 +37,8 @@ func Find(release kernel.Value) kernel.Value {
 			reports = append(reports, readMETAR(h, m.near))
 		}
 	}
-	closures := findClosures(release.Get("notams").Get("airports"))
-	return kernel.Map("reports", some(reports), "forecasts", some(forecasts), "unread", some(unread), "closures", some(closures))
+	closures, outages := findNotams(release.Get("notams").Get("airports"))
+	return kernel.Map("reports", some(reports), "forecasts", some(forecasts), "unread", some(unread), "closures", some(closures), "outages", some(outages))
 }
 
 func some(items []kernel.Value) kernel.Value { return kernel.When(items != nil, items) }

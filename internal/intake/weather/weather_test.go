@@ -214,6 +214,31 @@ func TestClosures(t *testing.T) {
 	}
 }
 
+func TestOutages(t *testing.T) {
+	const us, times = "!ZAA 06/001 ZAA ", " 2606120300-2606150900"
+	const icao = "A0001/26 NOTAMN Q) ZZZZ/QICAS/I/NBO/A/000/999 A) ZZAA B) 2606120300 C) 2606150900 E) HORS SERVICE"
+	for text, isOut := range map[string]bool{
+		us + "NAV ILS RWY 9 U/S" + times:                  true,
+		us + "NAV ILS RWY 9 GP OUT OF SERVICE" + times:    true,
+		us + "IAP RNAV (GPS) RWY 27 PROCEDURE NA" + times: true,
+		us + "RWY 09 PAPI U/S" + times:                    false,
+		us + "NAV VOR FREQ CHANGED TO 114.2 NAV" + times:  false,
+		icao: true,
+		icao + "\nA0002/26 NOTAMC A0001/26 A) ZZAA B) 2606120400 E) ILS U/S CANCELLED": false,
+	} {
+		var got, want string
+		for _, o := range Find(kernel.Map("notams", kernel.Map("airports", kernel.Map("ZZAA", text)))).Get("outages").Items() {
+			got += o.Get("airport").Text() + " " + clock(o.Get("from")) + " " + clock(o.Get("until"))
+		}
+		if isOut {
+			want = "ZZAA Jun12 0300 Jun15 0900"
+		}
+		if got != want {
+			t.Errorf("%s\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
 func FuzzFind(f *testing.F) {
 	f.Add(briefing)
 	f.Add("!ZAA 06/001 ZAA RWY 09/27 CLSD MON-FRI 0300-0900 2606120300-2606150900")
