@@ -12,7 +12,6 @@ import (
 	"syscall"
 
 	"github.com/cockroachdb/pebble/v2"
-	"github.com/cockroachdb/pebble/v2/bloom"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/agentvector/agentvector/internal/history"
@@ -26,12 +25,7 @@ const (
 	// flushAbove is as much write-ahead log as Close leaves for the next opening to replay.
 	flushAbove = 256 << 10
 	// maxPutOnce is more keys than a memtable holds.
-	maxPutOnce = 1 << 16
-	// cacheSize leaves room for the id index's filters after the memtables, which count against it.
-	cacheSize = 32 << 20
-
-	readerCache = 4 << 20
-	readerFiles = 74 // of which Pebble keeps 10 for what is no table
+	maxPutOnce = 1 << 17
 )
 
 // Store is a log and its State in Pebble. It judges nothing.
@@ -64,26 +58,8 @@ func OpenToRead(dir string) (*Store, error) {
 func (s *Store) Guard(read func() error) error { return s.disk.Run(read) }
 
 func openStore(d *disk.Disk, dir string, create bool) (*Store, error) {
-	opts := d.Options()
-	opts.ErrorIfNotExists, opts.CacheSize = !create, cacheSize
-	if opts.ReadOnly {
-		// A reader goes through the log once, and would only fill them with what it is done with.
-		opts.CacheSize, opts.MaxOpenFiles = readerCache, readerFiles
-	}
-	// Gathering them opens every table of the log, each time that the store is opened.
-	opts.DisableTableStats = true
-	// The spaces whose keys only rise get tables of their own, so compactions do not keep rewriting them.
-	opts.Experimental.SpanPolicyFunc = func(start []byte) (_ pebble.SpanPolicy, end []byte, _ error) {
-		if len(start) == 0 || start[0] <= eventSpace {
-			end = []byte{eventSpace + 1}
-		} else if start[0] == followSpace {
-			end = []byte{followSpace + 1}
-		}
-		return pebble.SpanPolicy{}, end, nil
-	}
-	// Most ids that are looked up are new.
-	opts.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
-
+	opts := tuned(d.Options())
+	opts.ErrorIfNotExists = !create
 	s := &Store{disk: d, putOnce: map[string]bool{}}
 	err := d.Run(func() (err error) {
 		if s.db, err = pebble.Open(d.PathJoin(dir, dbDir), opts); err != nil {
