@@ -67,7 +67,7 @@ func (k *Kernel) ProposeAll(ctx context.Context, proposals []Proposal) iter.Seq2
 				return
 			}
 			p.err = cmp.Or(p.err, failure)
-			round, size = append(round, p), size+a.Args.Size()+a.Found.Size()
+			round, size = append(round, p), size+p.request.Size()
 		}
 		finish()
 	}
@@ -142,35 +142,37 @@ func (k *Kernel) requestFor(p intake.Prepared) ledger.Request {
 // policy changed under. It returns the ledger's error, which is then each one's.
 func (k *Kernel) decide(ctx context.Context, all []*pending) error {
 	for {
-		var waiting []*pending
-		var requests []ledger.Request
+		requests := make([]ledger.Request, 0, len(all))
 		for _, p := range all {
-			if p.err == nil {
-				waiting, requests = append(waiting, p), append(requests, p.request)
+			if p.waiting() {
+				requests = append(requests, p.request)
 			}
 		}
-		if waiting == nil {
+		if len(requests) == 0 {
 			return nil
 		}
 		answers, err := k.backend.Submit(ctx, requests)
-		all = nil
-		for i, p := range waiting {
-			if p.err = err; err == nil {
-				p.answer, p.err = answers[i], answers[i].Refused
-			}
-			if errors.Is(p.err, ledger.ErrStale) {
-				all = append(all, p)
+		for _, p := range all {
+			if p.waiting() && err != nil {
+				p.err = err
+			} else if p.waiting() {
+				p.answer, p.err, answers = answers[0], answers[0].Refused, answers[1:]
 			}
 		}
-		if all == nil {
+		if !slices.ContainsFunc(all, (*pending).stale) {
 			return err
 		}
 		k.intake.Store(nil)
 		for _, p := range all {
-			k.prepareOne(ctx, p)
+			if p.stale() {
+				k.prepareOne(ctx, p)
+			}
 		}
 	}
 }
+
+func (p *pending) waiting() bool { return p.err == nil && p.answer.Event == nil }
+func (p *pending) stale() bool   { return errors.Is(p.err, ledger.ErrStale) }
 
 func (p *pending) result() (Decision, error) {
 	id := p.request.Action.ID

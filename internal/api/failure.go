@@ -10,7 +10,7 @@ import (
 // Errors of a request that never reached a ledger.
 var (
 	ErrTooLarge = errors.New("the request is too large")
-	ErrTimeout  = errors.New("the request took too long to arrive")
+	errTimeout  = errors.New("the request took too long to arrive")
 	ErrNotFound = errors.New("not found")
 )
 
@@ -32,7 +32,7 @@ var failures = []struct {
 }{
 	{"unknown", ledger.ErrUnknown, http.StatusGatewayTimeout},
 	{"too_large", ErrTooLarge, http.StatusRequestEntityTooLarge},
-	{"timeout", ErrTimeout, http.StatusRequestTimeout},
+	{"timeout", errTimeout, http.StatusRequestTimeout},
 	{"not_found", ErrNotFound, http.StatusNotFound},
 	{"invalid", ledger.ErrInvalid, http.StatusBadRequest},
 	{"id_reused", ledger.ErrIDReused, http.StatusConflict},

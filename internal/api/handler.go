@@ -91,7 +91,7 @@ func BodyError(err error) error {
 		return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, large.Limit>>20)
 	}
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return ErrTimeout
+		return errTimeout
 	}
 	if f, ok := errors.AsType[*Failure](err); ok {
 		return f
