@@ -8,6 +8,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/agentvector/agentvector"
 )
 
 const batchLength = 100
@@ -69,16 +71,25 @@ func (c *contest) batch(n int64) {
 	c.answered.Add(batchLength)
 }
 
+// dialled returns a step through the Go package, whose callers share one client as etcd's do.
+func (c *contest) dialled() (step func(int64), done func() error) {
+	k := must(agentvector.Dial(ctx, agentvector.Service{URLs: []string{c.leader.URL}, Token: c.token}))
+	return func(n int64) { write(k, "", n); c.answered.Add(1) }, k.Close
+}
+
 // crowd returns a measure of the rate of 64 clients.
 func crowd(step func(int64)) func() float64 { return func() float64 { return rate(64, step) } }
 
 // nodes is the table's part of cluster: file writes from 64 clients.
 func nodes(scratch string) {
 	withContest(scratch, requests[0].proposal, func(c *contest) {
-		r := medians(unlessShort(7, 3), crowd(c.through(c.leader)), crowd(c.put))
+		dialled, done := c.dialled()
+		r := medians(unlessShort(7, 3), crowd(c.through(c.leader)), crowd(c.put), crowd(dialled))
+		check(done())
 		row("clients\tAgentVector\t%s\tratio", c.peer)
-		row("64\t%s/s\t%s/s\t%.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
-		nodesRow.set(r[0] >= 3*r[1], "%s/s beside %s/s: %.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
+		row("64, a request each\t%s/s\t%s/s\t%.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1])
+		row("64, sharing one Dial\t%s/s\t\t%.2f×", grouped(r[2]), r[2]/r[1])
+		nodesRow.set(r[0] >= 3*r[1], "%s/s beside %s/s: %.2f×; sharing one Dial, %.2f×", grouped(r[0]), grouped(r[1]), r[0]/r[1], r[2]/r[1])
 	})
 }
 
