@@ -73,7 +73,7 @@ func (s *span) times() (since, until int64, _ error) {
 			return 0, 0, fmt.Errorf("--until: %w", err)
 		}
 	}
-	if since > until || s.to != 0 && s.from > s.to || s.from < 0 || s.to < 0 {
+	if since > until || s.to != 0 && s.from > s.to {
 		return 0, 0, errors.New("the range ends before it begins")
 	}
 	return since, until, nil

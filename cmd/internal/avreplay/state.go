@@ -39,7 +39,7 @@ the last Event. With PREFIX, print only the entries whose keys begin so.`,
 		Example: "  avreplay state --at 17\n  avreplay state --at '2026-03-01 02:10' resource/\n  avreplay state --at 17 --only-policy > then.yaml",
 		Args:    cli.Args(0, 1),
 	}
-	at := cmd.Flags().String("at", "", "`SEQ|TIME`: after that Event, or at RFC 3339, 2026-03-01 02:10 in UTC, or 90m for so long ago")
+	at := cmd.Flags().String("at", "", "as of `SEQ|TIME`: an Event's number, RFC 3339, 2026-03-01 02:10 in UTC, or 90m for so long ago")
 	onlyPolicy := cmd.Flags().Bool("only-policy", false, "print only the policy that was in force, as YAML")
 	cmd.RunE = a.reading("replaying", func(ctx context.Context, log *replay.Log, args []string) error {
 		state, now, err := stateAt(ctx, log, *at)

@@ -56,7 +56,7 @@ type App struct {
 func NewApp(root *cobra.Command) *App {
 	app := &App{Printer: newPrinter(os.Stdout), Root: Group(root)}
 	cobra.EnableCommandSorting = false
-	root.Version = fmt.Sprintf("%s (rules revision %d)", agentvector.Version(), kernel.Revision)
+	app.addVersionFlag()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(flagError)
 	root.PersistentFlags().StringVar(&app.store, "store", "", "use the store in `DIR` (default $AV_STORE, then this workspace's store)")
@@ -65,7 +65,7 @@ func NewApp(root *cobra.Command) *App {
 		if cmd.Name() == cobra.ShellCompRequestCmd {
 			completeFiles(root)
 		}
-		err := refuseEmpty(cmd)
+		err := checkValues(cmd)
 		if err == nil && app.Admit != nil {
 			err = app.Admit(cmd)
 		}
@@ -75,6 +75,19 @@ func NewApp(root *cobra.Command) *App {
 		return nil
 	}
 	return app
+}
+
+// addVersionFlag stands in for cobra's, which knows nothing of --json.
+func (app *App) addVersionFlag() {
+	asked, help := app.Root.Flags().BoolP("version", "v", false, "print the version, and the revision of the rules"), app.Root.RunE
+	app.Root.RunE = func(cmd *cobra.Command, args []string) error {
+		if !*asked {
+			return help(cmd, args)
+		}
+		version := agentvector.Version()
+		app.Done(map[string]any{"version": version, "revision": kernel.Revision}, "%s version %s (rules revision %d)", cmd.Name(), version, kernel.Revision)
+		return nil
+	}
 }
 
 // Run runs the command line, and returns the exit status.

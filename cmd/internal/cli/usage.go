@@ -71,8 +71,21 @@ func flagError(cmd *cobra.Command, err error) error {
 		})
 		err = spell.Unknown("flag", "--"+unknown.GetSpecifiedName(), known)
 	}
+	if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		f, why := invalid.GetFlag(), invalid.Unwrap().Error()
+		if isNumber(f) {
+			why = wholeNumber
+		} else if f.Value.Type() == "bool" {
+			why = "it takes no value"
+		}
+		err = fmt.Errorf("--%s %q: %s", f.Name, invalid.GetValue(), why)
+	}
 	return Usagef(cmd, "%w", err)
 }
+
+const wholeNumber = "write a whole number that is in range, and not negative"
+
+func isNumber(f *pflag.Flag) bool { return strings.Contains(f.Value.Type(), "int") }
 
 // Takes returns what a flag's help calls its value, such as FILE. It is empty for a switch.
 func Takes(f *pflag.Flag) string {
@@ -80,8 +93,8 @@ func Takes(f *pflag.Flag) string {
 	return name
 }
 
-// refuseEmpty keeps a script's unset variable from choosing a default: another store, a laxer policy, or everyone.
-func refuseEmpty(cmd *cobra.Command) (err error) {
+// checkValues keeps a script's unset variable from choosing a default: another store, a laxer policy, or everyone.
+func checkValues(cmd *cobra.Command) (err error) {
 	cmd.Flags().Visit(func(f *pflag.Flag) {
 		values := []string{f.Value.String()}
 		if list, ok := f.Value.(pflag.SliceValue); ok {
@@ -90,6 +103,8 @@ func refuseEmpty(cmd *cobra.Command) (err error) {
 		blank := func(value string) bool { return strings.TrimSpace(value) == "" }
 		if Takes(f) != "TEXT" && (len(values) == 0 || slices.ContainsFunc(values, blank)) {
 			err = fmt.Errorf("--%s is empty", f.Name)
+		} else if isNumber(f) && strings.HasPrefix(f.Value.String(), "-") {
+			err = fmt.Errorf("--%s %q: %s", f.Name, f.Value, wholeNumber)
 		}
 	})
 	return err

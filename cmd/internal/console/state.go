@@ -90,8 +90,8 @@ func (c *call) words() (*cli.Printer, error) {
 // amount is kernel.FormatAmount with its thousands apart.
 func amount(n int64, meter string) string {
 	text := kernel.FormatAmount(n, meter)
-	for i := len(text) - 3; i > 0 && meter != kernel.Money; i -= 3 {
-		text = text[:i] + "," + text[i:]
+	if meter != kernel.Money {
+		text = cli.Thousands(text)
 	}
 	return text
 }

@@ -29,14 +29,7 @@ func shown(text string, most int) string {
 // brief copies the start of a text that is already fit to show, so that keeping it does not keep its Event.
 func brief(text string) string { return strings.Clone(cli.Cut(text, briefText)) }
 
-// number writes a count with its thousands apart.
-func number(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
+func number(n int64) string { return cli.Thousands(strconv.FormatInt(n, 10)) }
 
 func count(n int64, noun string) string {
 	if n != 1 {

@@ -25,8 +25,8 @@ A place brings all who are there.`,
 		Example: "  av chronicle canon\n  av chronicle canon Wren 'Bell Tower' --json\n  av chronicle canon --branch main --at 12",
 		Args:    cli.Args(0, cli.Many),
 		RunE: func(cmd *cobra.Command, subjects []string) error {
-			if cmd.Flags().Changed("at") && q.At < 1 || q.History < 0 {
-				return errors.New("--at takes the number of an Event, from 1, and --last a number from 0")
+			if cmd.Flags().Changed("at") && q.At < 1 {
+				return errors.New("--at takes the number of an Event, from 1")
 			}
 			r, err := a.RehearseStore(cmd.Context(), domainlaws.Chronicle, storyPrefixes...)
 			if err != nil {

@@ -51,10 +51,7 @@ Exit status: 0 if all is imported, 1 after an error, 2 after a denial.`,
 			}); err != nil {
 				return fmt.Errorf("nothing is imported from %s:\n%w", args[0], err)
 			}
-			return a.Open(cmd.Context(), func(k *agentvector.Kernel) error {
-				if service, err := a.Service(); err != nil || service.Token == "" {
-					return fmt.Errorf("history needs a token with the role %s; give one with --token-file", dispatch.CrewScheduler)
-				}
+			return a.asHolder(cmd.Context(), dispatch.CrewScheduler, func(k *agentvector.Kernel) error {
 				// Trying them all first keeps one misspelt pilot from leaving half a file imported.
 				if err := a.takeHistory(cmd.Context(), proposals, k.Check, dryRun); err != nil || dryRun {
 					return err

@@ -13,10 +13,12 @@ import (
 	"github.com/agentvector/agentvector/domainlaws"
 )
 
-// asHolder is open for what only a named person may do under DispatchLaw.
-func (a app) asHolder(ctx context.Context, call func(*agentvector.Kernel) error) error {
+const signers = "dispatcher, chief_pilot or pilot"
+
+// asHolder is Open for what only a named person may do under DispatchLaw.
+func (a app) asHolder(ctx context.Context, roles string, call func(*agentvector.Kernel) error) error {
 	if service, err := a.Service(); err == nil && service.Token == "" {
-		return errors.New("this is done in a person's name: give your token with --token-file FILE; a Steward makes one with av token create NAME --role dispatcher, chief_pilot or pilot")
+		return errors.New("this is done in a person's name: give your token with --token-file FILE; a Steward makes one with av token create NAME --role " + roles)
 	}
 	return a.Open(ctx, func(k *agentvector.Kernel) error {
 		if _, err := base.Entries(ctx, k, domainlaws.Dispatch); err != nil {
@@ -43,7 +45,7 @@ The first books the aircraft and the crew's hours, and a change voids the other 
 			return err
 		}
 		release.At = time.Time{}
-		return a.asHolder(cmd.Context(), func(k *agentvector.Kernel) error {
+		return a.asHolder(cmd.Context(), signers, func(k *agentvector.Kernel) error {
 			return a.Settled(base.Decider(k, *dryRun)(cmd.Context(), release))
 		})
 	}

@@ -37,7 +37,7 @@ func (a app) releaseStep(kind string, cmd *cobra.Command, flags ...stepFlag) *co
 				p.Args[flag.arg] = intake.Typed(f.Value.String())
 			}
 		}
-		return a.asHolder(cmd.Context(), func(k *agentvector.Kernel) error { return a.Settled(k.Propose(cmd.Context(), p)) })
+		return a.asHolder(cmd.Context(), signers, func(k *agentvector.Kernel) error { return a.Settled(k.Propose(cmd.Context(), p)) })
 	}
 	return cmd
 }

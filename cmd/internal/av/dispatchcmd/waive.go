@@ -42,7 +42,7 @@ Only a company margin can be waived.`,
 				return err
 			}
 			p := agentvector.Proposal{Kind: dispatch.DeclineKind, Args: agentvector.Args{"release": release.Args, "check": check, "reason": reason}}
-			return a.asHolder(cmd.Context(), func(k *agentvector.Kernel) (err error) {
+			return a.asHolder(cmd.Context(), signers, func(k *agentvector.Kernel) (err error) {
 				if !decline {
 					if p.Kind, err = nextRung(cmd.Context(), k, p); err != nil {
 						return err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,17 +20,17 @@ import (
 type period struct {
 	app
 	cmd  *cobra.Command
-	ttl  string
+	ttl  time.Duration
 	end  bool
 	note *string
 }
 
 func (a app) addPeriodFlags(cmd *cobra.Command, what string) *period {
 	p := &period{app: a, cmd: cmd, note: addNoteFlag(cmd)}
-	cmd.Flags().StringVar(&p.ttl, "for", "", "how long the "+what+" lasts, as a `DURATION` of at most 30d")
+	cli.DurationVar(cmd, &p.ttl, "for", 0, "how long the "+what+" lasts, as a `DURATION` of at most 30d")
 	cmd.Flags().BoolVar(&p.end, "end", false, "end the "+what+" now")
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if p.end == (p.ttl != "") {
+		if p.end == (p.ttl != 0) {
 			return cli.Usagef(cmd, "give --for a duration, such as 8h, or else give --end")
 		}
 		return nil
@@ -40,7 +41,7 @@ func (a app) addPeriodFlags(cmd *cobra.Command, what string) *period {
 // take records the Steward's action. Unless it ends the mode, done is followed by the time when that will end.
 func (p *period) take(k *agentvector.Kernel, kind string, args agentvector.Args, done string) error {
 	if !p.end {
-		args["ttl"] = intake.Typed(p.ttl)
+		args["ttl"] = intake.Typed(kernel.FormatDuration(p.ttl.Milliseconds()))
 	}
 	if *p.note != "" {
 		args["note"] = *p.note

@@ -2,6 +2,7 @@ package stewardcmd
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -23,14 +24,16 @@ func (a app) status() *cobra.Command {
 			agentvector.Status
 			Summary *agentvector.Summary `json:"summary,omitzero"`
 		}
-		err := a.Open(cmd.Context(), func(k *agentvector.Kernel) (err error) {
+		from, err := cli.ParseTime(cmp.Or(*since, "now"), false)
+		if err != nil {
+			return fmt.Errorf("--since: %w", err)
+		}
+		err = a.Open(cmd.Context(), func(k *agentvector.Kernel) (err error) {
 			if out.Status, err = k.Status(cmd.Context()); err != nil || *since == "" {
 				return err
 			}
-			from, err := cli.ParseTime(*since, false)
-			if out.Summary = new(agentvector.Summary); err == nil {
-				*out.Summary, err = k.Summarize(cmd.Context(), from)
-			}
+			out.Summary = new(agentvector.Summary)
+			*out.Summary, err = k.Summarize(cmd.Context(), from)
 			return err
 		})
 		if err == nil && a.JSON {
