@@ -54,6 +54,8 @@ var stated = map[string]string{
 	"Ways through":               "internal/intake/shell:maxStates",
 	"Matches of":                 "internal/intake/shell:maxMatches",
 	"A hook's payload":           "cmd/internal/hooks/relay:MaxPayload cmd/internal/hooks:maxActions",
+	"The JSON of":                "cmd/internal/toolcall:maxValues,maxDepth",
+	"One Event's":                "kernel:MaxEntries",
 	"MCP requests":               "cmd/internal/mcpproxy:maxOpen",
 	"A request's body":           ".:maxBody",
 	"A batch":                    "internal/service:maxBatch",

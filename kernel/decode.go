@@ -189,9 +189,14 @@ func (r *reader) binary(into []byte) {
 	}
 }
 
-// each calls read once for every item of a list.
+// each calls read once for every item of one of an Event's lists. An item can
+// take thirty times its bytes, so a list longer than State can be is refused first.
 func (r *reader) each(read func()) {
-	for n := r.next(ListType); n > 0 && r.err == nil; n-- {
+	n := r.next(ListType)
+	if n > MaxEntries {
+		r.fail("a list is longer than %d", MaxEntries)
+	}
+	for ; n > 0 && r.err == nil; n-- {
 		read()
 	}
 }

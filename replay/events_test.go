@@ -1,9 +1,13 @@
 package replay
 
 import (
+	"encoding/binary"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/agentvector/agentvector/internal/ledger"
+	"github.com/agentvector/agentvector/kernel"
 )
 
 func TestALengthHasOneEncoding(t *testing.T) {
@@ -13,6 +17,15 @@ func TestALengthHasOneEncoding(t *testing.T) {
 				t.Errorf("%q gives %v", batch, err)
 			}
 		}
+	}
+}
+
+func TestAFloodOfChangesIsRefusedBeforeItIsRead(t *testing.T) {
+	hash := "\xc4\x20" + strings.Repeat("\x00", 32)
+	erased := "\x93\x97\x01\x01\xa5allow\xa1a" + hash + hash + hash + "\x92\x02\xc4\x00"
+	record := binary.BigEndian.AppendUint32([]byte(erased+"\xdd"), kernel.MaxEntries+1)
+	if _, err := kernel.DecodeEvent(append(record, make([]byte, kernel.MaxEntries+1)...)); !strings.Contains(fmt.Sprint(err), "longer than") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -34,6 +34,9 @@ func Load(ctx context.Context, name string, p *Policy) (*File, error) {
 }
 
 func parse(name string, text []byte) (*yaml.Node, error) {
+	if len(text) > policy.MaxSize { // as Save could make it
+		return nil, fmt.Errorf("%s: it is larger than %d MiB", name, policy.MaxSize>>20)
+	}
 	return textfile.ParseYAML(name, text, "file of cases", "cases:")
 }
 

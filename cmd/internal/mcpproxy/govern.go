@@ -104,6 +104,8 @@ func (r *relay) conclude(allowed *permit, response *jsonrpc.Response) {
 	}
 	result, err := toolcall.Decode(response.Result, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	switch {
+	case errors.Is(err, toolcall.ErrTooMany): // it is passed on unread
+		r.settle(allowed, "")
 	case response.Error != nil || err != nil || get[bool](result, "isError"):
 		r.settle(allowed, "failed")
 	case result["resultType"] == "input_required":
