@@ -28,7 +28,6 @@ boundary:
     - ~/.*_history
     - ~/.local/share/fish/fish_history
     - ~/.config/git/credentials
-    - $LOGINS # the agent hosts', where a variable such as CODEX_HOME has moved them
     - ~/.claude.json
     - ~/.claude.json.*
     - ~/.claude/backups

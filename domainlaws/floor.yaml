@@ -5,6 +5,7 @@ boundary:
     - $STORES
     - ~/.local/state/agentvector # where other users keep theirs
     - /agentvector-store # intake's name for any store, even one that was moved or copied
+    - $LOGINS # the agent hosts', where a variable such as CODEX_HOME has moved them
     - /tmp/av-socket-*
     - "**/steward.key"
     - "**/cluster.key"
