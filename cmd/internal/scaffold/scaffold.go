@@ -63,7 +63,7 @@ func (p Plan) files() (names []string) {
 	if p.Module != "" {
 		names = append(names, "module.go", "fixtures/module.json")
 	}
-	return append(names, "domain.go", "defaults.yaml", "SPEC.md", "valid_test.go", "policy.yaml", "proposals.jsonl", p.Program()+"/main.go")
+	return append(names, "domain.go", "SPEC.md", "valid_test.go", "policy.yaml", "proposals.jsonl", p.Program()+"/main.go")
 }
 
 // Write makes the Plan's folder, which must not exist, and returns the files in it.
