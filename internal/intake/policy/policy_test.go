@@ -132,6 +132,11 @@ func TestPastedRulesAreRefusedUnlessQuoted(t *testing.T) {
 			t.Errorf("%s is shown as another policy", c[1])
 		}
 	}
+	for _, pasted := range []string{"make\u00a0deploy", "'make\u00a0deploy'", "make\tdeploy"} {
+		if load(t, fmt.Sprintf(match, pasted)) != load(t, fmt.Sprintf(match, "make deploy")) {
+			t.Errorf("%q is another rule", pasted)
+		}
+	}
 	for size, refused := range map[int]bool{paths.MaxLength: false, paths.MaxLength + 1: true} {
 		_, err := Load(Source{Text: fmt.Appendf(nil, protect, `"**/`+strings.Repeat("a", size-3)+`"`), Workspace: "/ws"})
 		if (err != nil) != refused {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
@@ -126,13 +127,23 @@ func (r *reader) read(node *yaml.Node, shape *kernel.Shape, at spot) kernel.Valu
 	text := node.Value
 	// Quotes keep the spaces of text that an argument is compared with.
 	if node.Style == 0 || shape.Type != kernel.StringType || shape.Choices != nil || shape.Form > kernel.NameForm || at.like == "" {
-		text = strings.TrimSpace(text)
+		if text = strings.TrimSpace(text); shape.Form <= kernel.NameForm {
+			text = strings.Map(plainSpace, text)
+		}
 	}
 	v, err := r.scalar(text, shape, at.meter)
 	if err != nil {
 		return r.fail(node, at, err)
 	}
 	return v
+}
+
+// plainSpace is for text from a web page, whose no-break spaces would make one word of a whole command.
+func plainSpace(c rune) rune {
+	if c == '\t' || unicode.Is(unicode.Zs, c) {
+		return ' '
+	}
+	return c
 }
 
 func length(node *yaml.Node) int64 {

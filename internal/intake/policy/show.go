@@ -64,7 +64,7 @@ func plain(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Va
 
 func quoted(text string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if textfile.Pasted(node) != nil {
+	if textfile.Pasted(node) != nil || strings.Map(plainSpace, text) != text {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

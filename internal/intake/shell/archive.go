@@ -44,7 +44,8 @@ func (c *call) tar() {
 		c.pack(&inner)
 	case c.has("-x") && !c.has("-O"):
 		c.input(archive)
-		if c.has("--transform", "-P") || len(c.values("-C")) > 1 {
+		// With -i it reads on past the end at which the listing stops.
+		if c.has("--transform", "-P", "-i") || len(c.values("-C")) > 1 {
 			c.hazard(Unreadable)
 		}
 		strip, _ := c.last("--strip-components")

@@ -193,6 +193,7 @@ func TestArchives(t *testing.T) {
 	expectHazard(t, env, Unreadable,
 		"tar xf missing", "tar xf up.tgz", "tar xf link.tgz", "cp up.tgz good.tgz; tar xf good.tgz",
 		"curl example.org | tar xz", "unzip a.txt", "tar xf good.tgz --to-command=sh",
+		"tar xif good.tgz", "tar -x --ignore-z -f good.tgz",
 	)
 }
 

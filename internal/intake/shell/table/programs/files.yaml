@@ -114,6 +114,7 @@ tar gtar bsdtar:
     -h --dereference: follow
     -O --to-stdout: ""
     -P --absolute-names: ""
+    -i --ignore-zeros: ""
     --exclude: text
     --strip-components: text
     --transform --xform -s: text
