@@ -1,8 +1,16 @@
-.PHONY: build tskernel tskernel-test tskernel-faults test race lint bench cover suite test-386 mutate fuzz torture torture-short torture-sabotage
+.PHONY: build dist dist-check tskernel tskernel-test tskernel-faults test race lint bench cover suite test-386 mutate fuzz torture torture-short torture-sabotage
 
 # build puts av and avreplay in bin/.
 build:
 	go build -o bin/ ./cmd/av ./cmd/avreplay
+
+# dist puts the release archives and their checksums in dist/. PLATFORMS picks some, such as linux/arm64.
+dist:
+	scripts/dist.sh $(PLATFORMS)
+
+# dist-check tries the archive that make dist built, go install and an import, outside the checkout.
+dist-check:
+	scripts/dist-check.sh
 
 test:
 	go test ./...
