@@ -35,7 +35,7 @@ var (
 		{"zones", zones}, {"scale", scale}, {"review", review}, {"cluster", traffic}, {"failover", failover},
 	}
 
-	short     = flag.Bool("short", false, "try the table's suites briefly: the figures are rough")
+	short     = flag.Bool("short", false, "try the suites briefly: the figures are rough")
 	holdFor   = flag.Duration("hold", 0, "how long the suite hold keeps each side going (default 10m, or 10s with -short)")
 	chartFile = flag.String("chart", "", "draw the suites reduce and hold into this SVG `file`")
 

@@ -15,14 +15,15 @@ import (
 
 // review measures what avreplay needs as a log grows: the time to reach one Event, and memory.
 func review(scratch string) {
-	dir, bundle := filled(scratch, million)
-	row("\tEvent 1,000\tEvent 1,000,000\tratio")
+	events := unlessShort(million, 10_000)
+	dir, bundle := filled(scratch, events)
+	row("\tEvent 1,000\tEvent %s\tratio", grouped(float64(events)))
 	for _, source := range [][]string{{"--store", dir}, {"--bundle", bundle}} {
 		for _, command := range [][]string{{"explain"}, {"state", "--at"}} {
 			at := func(seq string) func() float64 {
 				return seconds(func() { avreplay(slices.Concat(command, []string{seq}, source)...) })
 			}
-			m := medians(21, at("1000"), at("1000000"))
+			m := medians(unlessShort(21, 1), at("1000"), at(fmt.Sprint(events)))
 			row("%s %s\t%.1f ms\t%.1f ms\t%s", command[0], source[0], 1000*m[0], 1000*m[1], atMost(max(m[1]/m[0], m[0]/m[1]), 2))
 		}
 	}
@@ -30,7 +31,7 @@ func review(scratch string) {
 	before := peakOfVerify(dir)
 	lengthen(dir, bundle, 10)
 	after := peakOfVerify(dir)
-	row("\t1,000,000 Events\t10,000,000\t")
+	row("\tthose Events\tten times as many\t")
 	row("peak memory of verify\t%.0f MB\t%.0f MB\t%s", before, after, atMost(after/before, 1.1))
 }
 

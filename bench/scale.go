@@ -45,7 +45,7 @@ func fill(dir string, events int) (ms, peak float64) {
 }
 
 func scale(scratch string) {
-	sizes := []int{100_000, 1_000_000}
+	sizes := unlessShort([]int{million / 10, million}, []int{1000, 10_000})
 	var writing, first, disk []float64
 	var measures []func() float64
 	for _, events := range sizes {
@@ -57,8 +57,8 @@ func scale(scratch string) {
 			func() float64 { ms, _ := fill(dir, 0); return ms },
 			func() float64 { _, peak := fill(dir, 0); return peak })
 	}
-	m := medians(15, measures...)
-	row("Events\t100,000\t1,000,000\tratio")
+	m := medians(unlessShort(15, 1), measures...)
+	row("Events\t%s\t%s\tratio", grouped(float64(sizes[0])), grouped(float64(sizes[1])))
 	compare := func(what, unit string, small, large float64) {
 		row("%s\t%.1f %s\t%.1f %[3]s\t%[5]s", what, small, unit, large, atMost(large/small, 1.5))
 	}

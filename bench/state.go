@@ -131,7 +131,7 @@ func (w workload) decisions(n int) float64 {
 		}
 	}
 	// As many for either size, and picked evenly, so that no cache holds a favourite.
-	actions := make([]kernel.Action, 1<<16)
+	actions := make([]kernel.Action, unlessShort(1<<16, 1<<9))
 	for i := range actions {
 		actions[i] = w.action(random.IntN(n))[0]
 	}
@@ -154,6 +154,7 @@ func state(workloads []workload) func(string) {
 		row("Reduce\tamong 100\tamong many\t\tratio")
 		for _, w := range workloads {
 			// The quicker of two, so that a slow spell of the machine cannot flatter the ratio.
+			w.large = unlessShort(w.large, 1000)
 			before, large, after := w.decisions(100), w.decisions(w.large), w.decisions(100)
 			small := min(before, after)
 			row("%s\t%.0f ns\t%.0f ns\t(%d)\t%s", w.name, small, large, w.large, atMost(large/small, 2))

@@ -81,7 +81,7 @@ func zones(string) {
 			return []kernel.Value{point(north/cell*cell, 0), point(north/cell*cell+cell/4, cells*cell)}
 		}},
 	} {
-		legs := make([]kernel.Action, 20_000)
+		legs := make([]kernel.Action, unlessShort(20_000, 500))
 		for i := range legs {
 			legs[i] = act("planner", "flight.assess", "route", sort.leg(random.IntN(cells*cell), random.IntN(cells*cell)))[0]
 		}
