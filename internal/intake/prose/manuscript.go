@@ -85,11 +85,12 @@ func (m *Manuscript) Match(prints []Print) ([]Stretch, error) {
 			continue
 		}
 		digest, size := x.longest(m, at)
-		if x.missed > maxMissed {
+		switch {
+		case x.missed > maxMissed:
 			return nil, fmt.Errorf("by line %d it has repeated the opening of recorded passages too often to be searched; check it a part at a time", m.lineAt(int(m.from[at])))
-		} else if size == 0 {
+		case size == 0:
 			continue
-		} else if len(all) >= maxParts {
+		case len(all) >= maxParts:
 			return nil, fmt.Errorf("it has more than %d passages; check it a part at a time", maxParts)
 		}
 		start, last := int(m.from[at]), int(m.from[at+size-1])
