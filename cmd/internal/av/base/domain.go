@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"time"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/internal/intake/policy"
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 	"github.com/agentvector/agentvector/kernel"
 )
 
@@ -70,10 +70,7 @@ func View(ctx context.Context, k *agentvector.Kernel, domain *kernel.Domain, pre
 func (a *App) Resolve(domain *kernel.Domain, file string) (resolved, places kernel.Value, err error) {
 	src := policy.Source{File: file, Text: []byte("domain: " + domain.Name)}
 	if file != "" {
-		err = a.Read(file, func(r io.Reader) (err error) {
-			src.Text, err = io.ReadAll(io.LimitReader(r, policy.MaxSize+1))
-			return err
-		})
+		src.Text, err = a.ReadWhole(file, policy.MaxSize, textfile.ReadAll)
 	}
 	// With a workspace, another domain's policy gets as far as being told so.
 	if err == nil {
