@@ -1,9 +1,16 @@
 // Package agentvector decides whether an agent's action may run, records the
 // decision durably, and only then answers.
 //
-// Make a store once with [Init], then [Open] it, or [Dial] a service that holds it. [Kernel.Do] governs one effect
-// from decision to receipt, and [Kernel.Propose] only decides. [InMemory] gives
-// the same Kernel for tests.
+// Make a store once with [Init], then [Open] it, or [Dial] a service that holds it.
+// [InMemory] gives the same Kernel for tests.
+//
+// An agent's host needs one method. [Kernel.Do] governs an effect from decision to
+// receipt, and [Kernel.Run] and [Kernel.Transport] are Do for commands and for HTTP.
+// [Kernel.Propose] only decides.
+//
+// The other methods are for whoever oversees the agent. Some read, such as
+// [Kernel.Status] and [Kernel.Approvals]. The rest act as the Steward, such as
+// [Kernel.Approve], [Kernel.Halt] and [Kernel.ApplyPolicy]: keep them out of the agent's reach.
 package agentvector
 
 import (

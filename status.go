@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentvector/agentvector/internal/ledger"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -144,19 +145,15 @@ func (k *Kernel) Head(ctx context.Context) (kernel.Head, error) {
 
 // Entries reads the Events from one to another, which must not be past the Head.
 func (k *Kernel) Entries(ctx context.Context, from, to int64) (all []Entry, err error) {
-	for from <= to {
-		page, err := k.backend.Events(ctx, from, to)
+	for page, err := range ledger.Batches(ctx, k.backend.Events, from, to) {
 		if err != nil {
 			return nil, err
 		}
-		if len(page) == 0 {
-			return nil, fmt.Errorf("the store is damaged: Event %d is missing; run avreplay verify", from)
-		}
 		for e, err := range page.Events() {
 			if err != nil {
-				return nil, fmt.Errorf("the store is damaged at Event %d: %w; run avreplay verify", from, err)
+				return nil, fmt.Errorf("the store is damaged at Event %d: %w; run avreplay verify", from+int64(len(all)), err)
 			}
-			all, from = append(all, EntryOf(*e)), from+1
+			all = append(all, EntryOf(*e))
 		}
 	}
 	return all, nil

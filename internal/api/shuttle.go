@@ -90,6 +90,8 @@ func (s *shuttle) drive(submit func(context.Context, []ledger.Request) ([]ledger
 		answers, err := submit(ctx, t.reqs)
 		if cancel(); errors.Is(err, errSilent) {
 			s.turnAway(fmt.Errorf("%w: %w", ledger.ErrUnavailable, errSilent))
+		} else if unconnected(err) {
+			s.turnAway(err)
 		}
 		for _, r := range t.riders {
 			if r.err = err; err == nil {
@@ -125,7 +127,7 @@ func (s *shuttle) board(t *trip) bool {
 	return true
 }
 
-// turnAway spares those who are waiting a second wait for a ledger that does not answer.
+// turnAway spares those who are waiting their own wait for a ledger that cannot be reached.
 func (s *shuttle) turnAway(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -36,6 +36,18 @@ func (c counter) Submit(ctx context.Context, reqs []ledger.Request) (answers []l
 	return answers, ctx.Err()
 }
 
+func TestWaitingCallersLearnThatNothingWasSent(t *testing.T) {
+	s, r := new(shuttle), &rider{reqs: make([]ledger.Request, MaxRequests), done: make(chan struct{})}
+	behind := &rider{reqs: r.reqs, done: make(chan struct{})}
+	s.waiting, s.trips = []*rider{r, behind}, 1
+	s.drive(func(context.Context, []ledger.Request) ([]ledger.Answer, error) {
+		return nil, ledger.Unknown(errSilent)
+	})
+	if !errors.Is(r.err, ledger.ErrUnknown) || !errors.Is(behind.err, ledger.ErrUnavailable) || errors.Is(behind.err, ledger.ErrUnknown) {
+		t.Errorf("the one that was sent got %v, and the one behind it %v", r.err, behind.err)
+	}
+}
+
 func TestWaitingCallersShareACall(t *testing.T) {
 	far, mux := counter{calls: make(chan string, 10), answer: make(chan struct{})}, http.NewServeMux()
 	Routes(mux, far)
