@@ -99,7 +99,7 @@ func runTranscript(t *testing.T, dir string, env []string, page, transcript stri
 	steps := strings.Split("\n"+transcript, "\n$ ")[1:]
 	for _, step := range steps {
 		command, shown, _ := strings.Cut(step, "\n")
-		cmd := exec.Command("sh", "-c", strings.Replace(command, "go run ./cmd/", "", 1))
+		cmd := exec.Command("sh", "-c", command)
 		cmd.Dir, cmd.Env, cmd.SysProcAttr = dir, env, &syscall.SysProcAttr{Setpgid: true}
 		out, _ := cmd.CombinedOutput() // a denial's status is not 0, and the output says so
 		out = progress.ReplaceAll(out, nil)
