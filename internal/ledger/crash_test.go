@@ -56,8 +56,12 @@ func life(files vfs.FS, given *answers) error {
 				}
 			})
 		}
+		var compacted error
+		if round == 2 { // sooner than Pebble would by itself
+			compacted = l.store.disk.Run(func() error { return l.store.db.Compact(context.Background(), []byte{0}, []byte{0xff}, false) })
+		}
 		wg.Wait()
-		if errors.Join(errs...) != nil {
+		if errs = append(errs, compacted); errors.Join(errs...) != nil {
 			if _, err := submit(l)(context.Background(), spend("after", 0)); !errors.Is(err, ErrFailed) {
 				return fmt.Errorf("after a failure, a proposal got: %v", err) //nolint:errorlint // must not pass for ErrFailed
 			}
