@@ -52,7 +52,9 @@ func (n *node) extend(c byte) *node {
 func (n *node) branch(wildcard **node, later bool) *node {
 	if n.forks = true; *wildcard == nil {
 		*wildcard = newNode()
-		(*wildcard).slots, (*wildcard).later = new([256]uint8), later
+		if (*wildcard).later = later; wildcard != &n.one {
+			(*wildcard).slots = new([256]uint8) // which stretch looks every byte up in
+		}
 	}
 	return *wildcard
 }

@@ -100,6 +100,7 @@ func (app *App) Run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	checkHelpTopic(app.Root)
 	err := app.Root.ExecuteContext(ctx)
 	if err = cmp.Or(app.Flush(), err); err == nil {
 		return 0

@@ -55,6 +55,18 @@ func Group(cmd *cobra.Command, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// checkHelpTopic has the command help refuse a name that is no command's, where cobra would show the nearest group's.
+func checkHelpTopic(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	help, _, _ := root.Find([]string{"help"})
+	help.Args = func(_ *cobra.Command, args []string) error {
+		if cmd, rest, _ := root.Find(args); cmd.HasSubCommands() {
+			return cmd.ValidateArgs(rest)
+		}
+		return nil
+	}
+}
+
 func flagError(cmd *cobra.Command, err error) error {
 	if cmd.HasSubCommands() {
 		// The flag may be right, and the command before it mistyped.
