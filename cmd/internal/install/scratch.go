@@ -53,3 +53,12 @@ func (h *Host) Cramped(ctx context.Context, k *agentvector.Kernel, workspace str
 	}
 	return fmt.Sprintf("%s cannot save its plans or memories until boundary.write in the policy lists %s.", h.Title, strings.Join(closed, " and ")), nil
 }
+
+// Room is Cramped for Claude Code, in the policy's own workspace. It is only advice, so an error gives none.
+func Room(ctx context.Context, k *agentvector.Kernel) (lacks string) {
+	h, _ := Named(claudeCode)
+	if status, err := k.Status(ctx); err == nil {
+		lacks, _ = h.Cramped(ctx, k, status.Workspace)
+	}
+	return lacks
+}

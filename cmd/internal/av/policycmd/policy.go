@@ -11,6 +11,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/av/base"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/cmd/internal/install"
 )
 
 type app struct{ *base.App }
@@ -110,7 +111,12 @@ func (a app) policyApply() *cobra.Command {
 		Example: "  av policy apply policy.yaml",
 	}, func(cmd *cobra.Command, name string, policy agentvector.Policy) error {
 		return a.Open(cmd.Context(), func(k *agentvector.Kernel) error {
+			hadRoom := install.Room(cmd.Context(), k) == ""
 			d, err := k.ApplyPolicy(cmd.Context(), policy)
+			// The room that av install made is in no file, and so is easily lost.
+			if lacks := install.Room(cmd.Context(), k); hadRoom && lacks != "" {
+				a.Warnf("note: %s", lacks)
+			}
 			return a.Report(d, err, "Applied "+name)
 		})
 	})
