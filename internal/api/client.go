@@ -63,7 +63,7 @@ func (c *Client) Call(ctx context.Context, path string, in, out any) error {
 func (c *Client) call(ctx context.Context, wait time.Duration, path string, in, out any) error {
 	body, err := json.Marshal(in, wire)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w: %w", ledger.ErrInvalid, err)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

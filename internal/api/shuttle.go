@@ -28,8 +28,10 @@ type shuttle struct {
 
 // rider is one caller's Requests.
 type rider struct {
-	reqs []ledger.Request
-	trip *trip // once it has boarded
+	reqs  []ledger.Request
+	trip  *trip // once it has boarded
+	alone bool  // a call that it shared was refused
+	left  bool
 
 	done    chan struct{}
 	answers []ledger.Answer
@@ -68,7 +70,7 @@ func (c *Client) Submit(ctx context.Context, reqs []ledger.Request) ([]ledger.An
 func (s *shuttle) leave(ctx context.Context, r *rider) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if r.trip == nil {
+	if r.left = true; r.trip == nil {
 		s.waiting = slices.DeleteFunc(s.waiting, func(other *rider) bool { return other == r })
 		return ctx.Err()
 	}
@@ -92,6 +94,9 @@ func (s *shuttle) drive(submit func(context.Context, []ledger.Request) ([]ledger
 			s.turnAway(fmt.Errorf("%w: %w", ledger.ErrUnavailable, errSilent))
 		} else if unconnected(err) {
 			s.turnAway(err)
+		} else if len(t.riders) > 1 && malformed(err) {
+			s.separate(t)
+			continue
 		}
 		for _, r := range t.riders {
 			if r.err = err; err == nil {
@@ -118,13 +123,29 @@ func (s *shuttle) board(t *trip) bool {
 		for i := range r.reqs {
 			ids[r.reqs[i].Action.ID], size = true, size+r.reqs[i].Size()
 		}
-		if t.riders != nil && (again || size > maxShared || len(t.reqs)+len(r.reqs) > MaxRequests) {
+		if t.riders != nil && (again || r.alone || t.riders[0].alone || size > maxShared || len(t.reqs)+len(r.reqs) > MaxRequests) {
 			break
 		}
 		r.trip, t.riders, t.reqs = t, append(t.riders, r), append(t.reqs, r.reqs...)
 	}
 	s.waiting = slices.Delete(s.waiting, 0, len(t.riders))
 	return true
+}
+
+// malformed reports whether a call was refused whole for something in it, so that nothing was recorded.
+func malformed(err error) bool {
+	return (errors.Is(err, ledger.ErrInvalid) || errors.Is(err, ErrTooLarge)) && !errors.Is(err, ledger.ErrUnknown)
+}
+
+// separate gives each of a trip's riders a call of its own, so that only the one at fault is refused.
+func (s *shuttle) separate(t *trip) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	staying := slices.DeleteFunc(t.riders, func(r *rider) bool { return r.left })
+	for _, r := range staying {
+		r.trip, r.alone = nil, true
+	}
+	s.waiting = append(staying, s.waiting...)
 }
 
 // turnAway spares those who are waiting their own wait for a ledger that cannot be reached.

@@ -48,6 +48,50 @@ func TestWaitingCallersLearnThatNothingWasSent(t *testing.T) {
 	}
 }
 
+func TestOneCallersBadRequestRefusesNoOther(t *testing.T) {
+	for name, bad := range map[string][]ledger.Request{
+		"cannot be written": {{Token: "\xff"}},
+		"cannot be read":    {{Action: kernel.Action{Args: nested(kernel.MaxDepth + 1)}}},
+	} {
+		far, mux := counter{calls: make(chan string, 10), answer: make(chan struct{})}, http.NewServeMux()
+		close(far.answer)
+		Routes(mux, far)
+		server := httptest.NewServer(mux)
+		c := &Client{URL: server.URL, Transport: new(http.Transport), Wait: time.Minute}
+		good := func(id string) []ledger.Request { return []ledger.Request{{Action: kernel.Action{ID: id}}} }
+		var riders []*rider
+		for _, reqs := range [][]ledger.Request{good("a"), bad, good("left"), good("b")} {
+			riders = append(riders, &rider{reqs: reqs, done: make(chan struct{})})
+		}
+		s := &shuttle{waiting: slices.Clone(riders), trips: 1}
+		s.drive(func(ctx context.Context, reqs []ledger.Request) ([]ledger.Answer, error) {
+			if len(reqs) > 1 {
+				_ = s.leave(ctx, riders[2])
+			}
+			return c.submit(ctx, reqs)
+		})
+		server.Close()
+		close(far.calls)
+		var calls []string
+		for ids := range far.calls {
+			calls = append(calls, ids)
+		}
+		if diff := cmp.Diff([]string{"a", "b"}, calls); diff != "" {
+			t.Error(name, diff)
+		}
+		if others := errors.Join(riders[0].err, riders[3].err); others != nil || !errors.Is(riders[1].err, ledger.ErrInvalid) {
+			t.Errorf("one that %s got %v, and the others %v", name, riders[1].err, others)
+		}
+	}
+}
+
+func nested(depth int) (v kernel.Value) {
+	for range depth {
+		v = kernel.Map("in", v)
+	}
+	return v
+}
+
 func TestWaitingCallersShareACall(t *testing.T) {
 	far, mux := counter{calls: make(chan string, 10), answer: make(chan struct{})}, http.NewServeMux()
 	Routes(mux, far)
