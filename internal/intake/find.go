@@ -29,6 +29,8 @@ type finder struct {
 	extra        []any // further keys and values
 	deep         bool  // any operation on a directory reaches all below it
 	visited      int   // entries that searches have looked at
+
+	stores map[string]bool // whether each directory that was looked at is one
 }
 
 func (f *finder) find(kind *kernel.Kind, args kernel.Value) (kernel.Value, error) {

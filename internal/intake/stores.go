@@ -9,6 +9,9 @@ import (
 // store that it was applied in, so this stands for one that was moved or copied, or that a node has joined with.
 const someStore = "/agentvector-store"
 
+// maxFormat is more than a store's FORMAT holds.
+const maxFormat = 256
+
 // inSomeStore returns the name under someStore of a path that is in a store.
 func (f *finder) inSomeStore(name string) (string, bool) {
 	at := 0
@@ -35,8 +38,23 @@ func storesHave(name string) bool {
 	return false
 }
 
-// isStore takes a directory's name with its last slash.
+// isStore takes a directory's name with its last slash. It looks once, since a search asks for each entry.
 func (f *finder) isStore(dir string) bool {
-	text, _ := f.readContent(dir + "FORMAT") // what cannot be read is no store that the agent could reach
-	return bytes.HasPrefix(text, []byte("agentvector store "))
+	is, known := f.stores[dir]
+	if !known {
+		if is = f.marksStore(dir + "FORMAT"); f.stores == nil {
+			f.stores = map[string]bool{}
+		}
+		f.stores[dir] = is
+	}
+	return is
+}
+
+// marksStore takes a file that fails to be read for a store's, unless the agent could not read it either.
+func (f *finder) marksStore(name string) bool {
+	if info, err := f.disk.Stat(name); err != nil || !info.Mode().IsRegular() || info.Size() > maxFormat {
+		return false
+	}
+	text, err := f.readContent(name)
+	return err != nil && !unreachable(err) || bytes.HasPrefix(text, []byte("agentvector store "))
 }
