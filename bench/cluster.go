@@ -45,6 +45,7 @@ func withContest(scratch string, proposal func(int64) string, measure func(*cont
 	defer peer.Close()
 
 	c.leader, c.follower = c.roles()
+	c.through(c.follower)(0) // its first call fetches the policy
 	c.through(c.leader)(999)
 	size := lastEventSize(c.leader.Store)
 	var keys atomic.Int64
