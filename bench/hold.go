@@ -80,7 +80,7 @@ func holdRole(args []string) {
 	for i := time.Duration(1); i < samplesInHold; i++ {
 		time.Sleep(time.Until(start.Add(length * i / samplesInHold)))
 		if take(); freeGigabytes(dir) < 2 {
-			log.Fatalf("the disk is nearly full after %.0f s; make room, or shorten the hold with -hold", t.end().Seconds)
+			log.Panicf("the disk is nearly full after %.0f s; make room, or shorten the hold with -hold", t.end().Seconds)
 		}
 	}
 	<-done
