@@ -10,6 +10,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"mvdan.cc/sh/v3/syntax"
 	"pgregory.net/rapid"
+
+	"github.com/agentvector/agentvector/laws/pattern"
 )
 
 // checkReport holds a report to what every report promises.
@@ -37,7 +39,14 @@ func checkReport(fail func(string, ...any), command string, env Env) {
 	if _, err := syntax.NewParser().Parse(strings.NewReader(command), ""); err != nil && !unreadable(report) {
 		fail("a parse error passed: %v", err)
 	}
-	if again, _ := Analyze(command, env); !cmp.Equal(report.Commands, again.Commands) || !slices.Equal(effects(report, env), effects(again, env)) {
+	again, _ := Analyze(command, env)
+	// The rest of the disk, and /proc above all, may change between the two.
+	if slices.ContainsFunc(slices.Concat(report.Accesses, again.Accesses), func(a Access) bool {
+		return !pattern.Within(a.Path.Real, path.Dir(env.Dir)) && strings.ContainsAny(command, "*?[")
+	}) {
+		return
+	}
+	if !cmp.Equal(report.Commands, again.Commands) || !slices.Equal(effects(report, env), effects(again, env)) {
 		fail("a second report differs")
 	}
 }
