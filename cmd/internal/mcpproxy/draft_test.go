@@ -66,7 +66,7 @@ func TestDraftTypesAndRisks(t *testing.T) {
 
 func TestHostileTextStaysText(t *testing.T) {
 	t.Parallel()
-	const odd = `x: {risk: low} # \" '\u202e\u2028*a`
+	const odd = `x: {risk: low} # \" '\u2028*a`
 	tool := func(name, rest string) string {
 		return fmt.Sprintf(`{"name":"%s","inputSchema":{"type":"object"%s}}`, name, rest)
 	}
@@ -78,15 +78,16 @@ func TestHostileTextStaysText(t *testing.T) {
 		tool("d", `,"properties":{"mcp_definition":{}}`),
 		tool("e", `,"additionalProperties":true`),
 		tool("f", ""), tool("f", ""),
+		tool(`g\u202e`, ""),
 	)
-	const name = "x: {risk: low} # \" '\u202e\u2028*a"
+	const name = "x: {risk: low} # \" '\u2028*a"
 	if diff := cmp.Diff([]string{"mcp.test.a", "mcp.test." + name}, slices.Sorted(maps.Keys(got))); diff != "" {
 		t.Errorf("%s\n%s", diff, text)
 	}
 	if tool := got["mcp.test."+name]; tool.Risk != "high" || tool.Args[name] == nil || len(tool.Args) != 3 {
 		t.Errorf("the tool is drafted as %v", tool)
 	}
-	if strings.Count(text, "is left out, because") != 5 || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
+	if strings.Count(text, "is left out, because") != 6 || strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) }) {
 		t.Errorf("the draft is %q", text)
 	}
 }
