@@ -31,7 +31,7 @@ resource:
   budgets: [{name: each, meter: tokens, limit: 1000000M, per: actor}]
 `
 
-const storyPolicy = "domain: chronicle"
+const storyPolicy = "domain: chronicle\nworld: {max_versions: 1000000}"
 
 // workload fills State with n of something, and then acts on one of them at a time.
 type workload struct {
