@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -168,5 +169,26 @@ func TestAFailureAtEveryWriteIsAnError(t *testing.T) {
 		recovers(t, mem.CrashClone(vfs.CrashCloneCfg{}), created, events)
 		// The same process can open it again once there is room.
 		recovers(t, mem, created, events)
+	}
+}
+
+// Close does not wait for a write that a failing disk holds, so the two share nothing
+// unguarded. It takes the race detector to see that.
+func TestClosingDoesNotWaitForAWriteOnAFailedDisk(t *testing.T) {
+	l := must(Create(dir, policy(1), on(vfs.NewMem())))(t)
+	held, written := make(chan struct{}), make(chan error)
+	go func() { written <- l.write(func() error { <-held; return nil }) }()
+	// Not by a signal, which would order the two.
+	for len(l.pen) == 0 {
+		time.Sleep(time.Millisecond)
+	}
+	time.Sleep(10 * time.Millisecond)
+	l.store.disk.Fail(syscall.EIO)
+	closed := l.Close()
+	close(held)
+	for _, err := range []error{closed, <-written} {
+		if !errors.Is(err, syscall.EIO) {
+			t.Errorf("got %v, want the disk's failure", err)
+		}
 	}
 }

@@ -22,8 +22,9 @@ type Ledger struct {
 	macs  sync.Pool
 
 	// life is held for reading by whatever reads the store, so that Close can wait.
-	life   sync.RWMutex
-	closed bool
+	life sync.RWMutex
+	// closed is read under the pen too, which Close does not wait for once the disk has failed.
+	closed atomic.Bool
 	// pen is held by whatever writes to it. A failing disk may keep it for good.
 	pen chan struct{}
 
@@ -65,7 +66,7 @@ func (p *position) notePolicy(changes []kernel.Change) {
 func (l *Ledger) use(ctx context.Context, call func() error) error {
 	l.life.RLock()
 	defer l.life.RUnlock()
-	if l.closed {
+	if l.closed.Load() {
 		return cmp.Or(l.Err(), ErrClosed)
 	}
 	if err := cmp.Or(l.Err(), ctx.Err()); err != nil {
@@ -84,7 +85,7 @@ func (l *Ledger) write(call func() error) (err error) {
 	}
 	defer func() { err = cmp.Or(err, l.Err()); <-l.pen }()
 	defer l.store.disk.Catch()
-	if l.Err() != nil || l.closed {
+	if l.Err() != nil || l.closed.Load() {
 		return cmp.Or(l.Err(), ErrClosed)
 	}
 	return call()
@@ -100,7 +101,7 @@ func (l *Ledger) Err() error { return l.store.disk.Err() }
 func (l *Ledger) Close() error {
 	l.life.Lock()
 	defer l.life.Unlock()
-	if l.closed {
+	if l.closed.Load() {
 		return nil
 	}
 	if d := l.lead.Load(); d != nil {
@@ -116,6 +117,6 @@ func (l *Ledger) Close() error {
 		defer func() { <-l.pen }()
 	case <-l.Failed():
 	}
-	l.closed = true
+	l.closed.Store(true)
 	return l.store.Close()
 }
