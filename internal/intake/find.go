@@ -16,7 +16,7 @@ import (
 	"github.com/agentvector/agentvector/laws"
 )
 
-// finder builds one Action's findings, in the form that docs/vigil.md gives.
+// finder builds one Action's findings, in the form that docs/spec/vigil.md gives.
 type finder struct {
 	*Intake
 	secrets

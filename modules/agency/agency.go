@@ -1,4 +1,4 @@
-// Package agency holds AgencyLaw's modules, which govern an organisation of agents. docs/agency has their clauses.
+// Package agency holds AgencyLaw's modules, which govern an organisation of agents. docs/spec has their clauses.
 package agency
 
 import (

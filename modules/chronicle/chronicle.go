@@ -1,5 +1,5 @@
 // Package chronicle holds ChronicleLaw's modules, which keep a story's world
-// consistent and its authorship on record. docs/chronicle has their clauses.
+// consistent and its authorship on record. docs/spec has their clauses.
 package chronicle
 
 import "github.com/agentvector/agentvector/kernel"

@@ -1,4 +1,4 @@
-// Package dispatch holds DispatchLaw's modules, which judge a flight release. docs/dispatch has their clauses.
+// Package dispatch holds DispatchLaw's modules, which judge a flight release. docs/spec has their clauses.
 package dispatch
 
 import "github.com/agentvector/agentvector/kernel"

@@ -1,5 +1,5 @@
 // Package flight holds FlightLaw's modules: the base, which keeps an aircraft in
-// its envelope, and one for each sort of mission. docs/flight has their clauses.
+// its envelope, and one for each sort of mission. docs/spec has their clauses.
 package flight
 
 import (

@@ -1,5 +1,5 @@
 // Package tools is the Governance module whose kinds of Action a policy declares,
-// with their arguments and the Claims that each makes. docs/custom.md is its contract.
+// with their arguments and the Claims that each makes. docs/spec/custom.md is its contract.
 package tools
 
 import (

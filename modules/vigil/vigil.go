@@ -1,5 +1,5 @@
 // Package vigil holds the Governance modules for agents with a shell, files and
-// a browser. docs/vigil.md is their contract.
+// a browser. docs/spec/vigil.md is their contract.
 //
 // Each module reads one part of what intake found, whatever the Action's kind.
 // So a path meets the same rule whether a file action or a command reaches it.

@@ -1,5 +1,5 @@
 // Package prose measures a passage of a story, scans it for terms, and finds it
-// again in a manuscript. Clauses HN6 to HN8 of docs/chronicle/narrative.md specify it.
+// again in a manuscript. Clauses HN6 to HN8 of docs/spec/chronicle-narrative.md specify it.
 package prose
 
 import (

@@ -1,4 +1,4 @@
-// Package weather decodes pasted METARs, TAFs and NOTAMs into the findings that docs/dispatch/observations.md gives.
+// Package weather decodes pasted METARs, TAFs and NOTAMs into the findings that clause DO2 gives.
 // It has no clock, and never fails: what it cannot read is recorded as such, and the release is denied for it.
 package weather
 

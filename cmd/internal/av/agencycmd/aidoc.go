@@ -21,7 +21,7 @@ func (a app) aidoc() *cobra.Command {
 		Use:   "aidoc AGENT",
 		Short: "Print an agent's identity document, with its fingerprint",
 		Long: `Print the AIDoc of the agent with that id, name or GAID, as JSON. What the registry does not
-hold is null. docs/agency/registry.md says how to compute the fingerprint.`,
+hold is null. AR3 in docs/spec says how to compute the fingerprint.`,
 		Example: "  av agency aidoc worker-1",
 		Args:    cli.Args(1, 1),
 		RunE: func(cmd *cobra.Command, names []string) error {
