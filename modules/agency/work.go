@@ -116,7 +116,7 @@ var (
 	workDuplicateEffect = kernel.Denial("work.duplicate_effect",
 		"the result {result} had its one effect in Event {since}; do not repeat it")
 	workUnbound = kernel.Denial("work.unbound",
-		"the policy allows {tool} only for a workload; give the arguments workload and {needs}")
+		"the policy allows {tool} only with a workload's {needs}; give the arguments workload and {needs}, and not both lease and result")
 )
 
 type work struct {
@@ -157,7 +157,7 @@ func (m *work) act(b *kernel.Brief) {
 	switch needs := m.tools[tool].Text(); {
 	case needs == "effect" && !result.Exists():
 		b.Refuse(workUnbound.With(tool, "result"))
-	case needs == "lease" && !named:
+	case needs == "lease" && (!named || result.Exists()): // an effect holds no lease, and spends none of its budget
 		b.Refuse(workUnbound.With(tool, "lease"))
 	case result.Exists():
 		m.effect(b, result)
