@@ -53,7 +53,7 @@ func (m base) command(b *kernel.Brief) {
 	}
 	m.checkPilot(b, p)
 	m.keepInEnvelope(b, p)
-	m.keepInReach(b, p, m.readings.Last(b.State, "battery", aircraft).Get("value").Int(), m.condition(b, "wind"))
+	m.keepInReach(b, p, m.valueOf(b, "battery", aircraft), m.condition(b, "wind"))
 	m.checkWeather(b, p)
 	m.checkLight(b, p)
 	m.weighRisks(b, p, phaseOf(before))

@@ -14,10 +14,8 @@ var (
 
 // keepInReach holds a path to the range of sight and to the battery, which is in millionths of a percent (FB13).
 func (m base) keepInReach(b *kernel.Brief, p *path, battery, wind int64) {
-	far, reach := p.farthest(), p.grants.raise("sight", p.profile.Get("range").Int())
-	kernel.File(b, laws.Margin{Needs: far, Has: reach, Else: outOfRange.With(far, reach)})
-	needs, has := m.energy(p, wind, m.limit("reserve")), p.charge(battery)
-	kernel.File(b, laws.Margin{Needs: needs, Has: has, Else: noReserve.With(needs, has)})
+	atMost(b, outOfRange, p.farthest(), p.grants.raise("sight", p.profile.Get("range").Int()))
+	atMost(b, noReserve, m.energy(p, wind, m.limit("reserve")), p.charge(battery))
 }
 
 // farthest returns the greatest distance from home that the path chooses.

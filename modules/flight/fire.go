@@ -95,7 +95,6 @@ observation:
 var (
 	withinADay = kernel.Duration.Sized(1, kernel.Day)
 	centerArg  = kernel.Required("center", laws.VertexShape)
-	paceArg    = kernel.Required("speed", speed.Sized(0, speed.Max))
 )
 
 var (

@@ -30,6 +30,7 @@ var (
 	floorArg    = kernel.Optional("floor", height)
 	ceilingArg  = kernel.Optional("ceiling", height)
 	atArg       = kernel.Optional("at", kernel.Time)
+	paceArg     = kernel.Required("speed", speed.Sized(0, speed.Max))
 )
 
 var badArea = kernel.Denial("flight.bad_area",
@@ -45,6 +46,11 @@ func soundVolume(args kernel.Value) bool {
 func zoneOf(keep string, volume kernel.Value) kernel.Value {
 	area := volume.Get("area")
 	return kernel.Map("keep", keep, "polygon", area.Get("polygon"), "circle", area.Get("circle"), "floor", volume.Get("floor"), "ceiling", volume.Get("ceiling"))
+}
+
+// atMost claims that a quantity is within a limit, with a code that takes those two.
+func atMost(b *kernel.Brief, code *kernel.Code, quantity, limit int64) {
+	kernel.File(b, laws.Margin{Needs: quantity, Has: limit, Else: code.With(quantity, limit)})
 }
 
 // named ranges over the entries under a prefix, by the name that ends each key.

@@ -117,7 +117,7 @@ type grants []kernel.Value
 
 func grantsFor(state kernel.View, aircraft string) (all grants) {
 	for _, g := range state.Scan(GrantPrefix) {
-		if holder := g.Get("aircraft"); (!holder.Exists() || holder.Text() == aircraft) && g.Get("expires").Int() > state.Now {
+		if holder := g.Get("aircraft"); !holder.Exists() || holder.Text() == aircraft {
 			all = append(all, g)
 		}
 	}

@@ -63,7 +63,7 @@ func imagingPart(own kernel.Part, job, terms []kernel.Field) kernel.Part {
 		Defaults: own.Defaults,
 		Meanings: slices.Concat(own.Meanings, imagingMeanings),
 		Kinds: slices.Concat(missionKinds(own.Name, terms...), []kernel.Kind{safe(own.Name+"."+captureReading, aircraftArg,
-			kernel.Required("image", kernel.Digest), kernel.Required("position", position), headingArg, kernel.Required("speed", speed.Sized(0, speed.Max)))}, own.Kinds),
+			kernel.Required("image", kernel.Digest), kernel.Required("position", position), headingArg, paceArg)}, own.Kinds),
 	}
 }
 
@@ -127,11 +127,6 @@ func (m *imaging) Translate(b *kernel.Brief) {
 			}
 		}
 	}
-}
-
-// atMost claims that a quantity is within a limit, with a code that takes those two.
-func atMost(b *kernel.Brief, code *kernel.Code, quantity, limit int64) {
-	kernel.File(b, laws.Margin{Needs: quantity, Has: limit, Else: code.With(quantity, limit)})
 }
 
 // begin is FS5. The plan copies the camera and overlaps, so that no change of policy moves the cells under the captures.

@@ -153,7 +153,7 @@ func (m police) found(b *kernel.Brief, name, sort string) {
 	until := a.Args.Get("until").Int()
 	basis := a.Args.With("name", kernel.Value{}).With("statement", kernel.Value{}).With("since", a.Seq).
 		With("from", cmp.Or(a.Args.Get("from"), kernel.Of(a.Time))).
-		With("parties", slices.Compact([]string{min(a.Actor, a.Principal.Name), max(a.Actor, a.Principal.Name)}))
+		With("parties", laws.Families{}.Parties(b.State, a)) // FlightLaw has no Delegation
 	switch sensor := uncovered(basis, m.own.Get("emergency_sensors")); {
 	case until <= max(a.Time, basis.Get("from").Int()):
 		b.Refuse(badWindow.With())

@@ -56,8 +56,8 @@ func (m base) comeDown(b *kernel.Brief) {
 		return
 	}
 	b.Put(flightKey(aircraft), flight.With(phases.Field, returning))
-	if at, home := flight.Get("at"), flight.Get("home"); b.Action.Kind == returnKind && at.Exists() && home.Exists() {
-		m.keepToZones(b, m.newPath(b, aircraft, flight, at, home.With("height", at.Get("height"))), true)
+	if home := m.trackOf(b); home != nil {
+		m.keepToZones(b, m.newPath(b, aircraft, flight, home.points...), true)
 	}
 }
 

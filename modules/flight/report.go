@@ -96,8 +96,7 @@ func (m base) telemetry(b *kernel.Brief) {
 		m.keepUnderCeiling(b, here, aboveCeiling)
 	}
 	if phase == flying && battery.Exists() {
-		needs, has := m.energy(here, m.condition(b, "wind"), m.limit("reserve")), here.charge(battery.Int())
-		kernel.File(b, laws.Margin{Needs: needs, Has: has, Else: turnBack.With(needs, has)})
+		atMost(b, turnBack, m.energy(here, m.condition(b, "wind"), m.limit("reserve")), here.charge(battery.Int()))
 	}
 }
 
@@ -154,7 +153,10 @@ func reportEach(b *kernel.Brief, subject string, fields []kernel.Field, args ker
 	return reported
 }
 
-// condition returns the value of a reading that has no subject, or 0. An Expect says whether it is fresh.
-func (e *envelope) condition(b *kernel.Brief, reading string) int64 {
-	return e.readings.Last(b.State, reading, "").Get("value").Int()
+// valueOf returns the last value of a reading, or 0. An Expect says whether it is fresh.
+func (e *envelope) valueOf(b *kernel.Brief, reading, subject string) int64 {
+	return e.readings.Last(b.State, reading, subject).Get("value").Int()
 }
+
+// condition is valueOf for a reading that has no subject.
+func (e *envelope) condition(b *kernel.Brief, reading string) int64 { return e.valueOf(b, reading, "") }

@@ -164,13 +164,11 @@ func (m search) extend(b *kernel.Brief, p *path) {
 	if p.farthest() <= p.profile.Get("range").Int() {
 		return
 	}
-	reading := func(name string) int64 { return m.readings.Last(b.State, name, p.aircraft).Get("value").Int() }
-	needs, has := m.energy(p, m.condition(b, "wind"), m.setting("reserve")), p.charge(reading("battery"))
-	kernel.File(b, laws.Margin{Needs: needs, Has: has, Else: noSearchReserve.With(needs, has)})
+	atMost(b, noSearchReserve, m.energy(p, m.condition(b, "wind"), m.setting("reserve")), p.charge(m.valueOf(b, "battery", p.aircraft)))
 	least := m.setting("link_margin") + decibel*p.linkLoss()
 	kernel.File(b, laws.Expect{
 		Gate: "range", Subject: p.aircraft, Reading: "link_margin", MaxAge: m.limit("telemetry_age"),
-		Min: kernel.Of(least), Else: weakLink.With(reading("link_margin"), least),
+		Min: kernel.Of(least), Else: weakLink.With(m.valueOf(b, "link_margin", p.aircraft), least),
 	})
 }
 

@@ -131,7 +131,7 @@ func (m thermal) requireWindow(b *kernel.Brief, aircraft string, terms kernel.Va
 		if limit := cmp.Or(least, most); limit.Exists() {
 			kernel.File(b, laws.Expect{
 				Gate: thermalName, Subject: subject, Reading: reading, MaxAge: m.setting("conditions_age"), Min: least, Max: most,
-				Else: code.With(m.readings.Last(b.State, reading, subject).Get("value").Int(), limit),
+				Else: code.With(m.valueOf(b, reading, subject), limit),
 			})
 		}
 	}
