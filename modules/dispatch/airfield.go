@@ -29,7 +29,7 @@ type airfield struct {
 	r                     *release
 	performance, company  kernel.Value
 	phase, surface        string
-	label, rule           string
+	what, rule            string
 	factored              bool
 	altitude, temperature int64
 	wind                  windParts
@@ -39,17 +39,17 @@ type airfield struct {
 }
 
 // airfieldAt claims a stop's winds (DR6 and DR7). It returns nil if its distances cannot be judged.
-func (r *release) airfieldAt(s stop, company kernel.Value, reportReach int64) *airfield {
+func (r *release) airfieldAt(s stop, company kernel.Value) *airfield {
 	f := &airfield{stop: s, r: r, performance: r.model.Get("performance"), company: company, phase: landingPhase}
-	if s.name == r.departure.name {
+	if s.departs() {
 		f.phase, f.obstacles = takeoffPhase, s.runway.Get("obstacles").List()
 	}
 	f.rule, f.factored = f.section()
-	skies, report := f.weather(reportReach)
+	skies, report := f.weather()
 	f.surface = surfaceUnder(skies, s.args.Get("surface").Text())
-	f.label = s.name + " " + s.code + " " + s.strip + ", " + f.surface
+	f.what = s.runwayLabel() + ", " + f.surface
 	if !f.performance.Get(f.surface).Exists() {
-		r.Refuse(noFigure.With(f.label, f.surface))
+		r.Refuse(noFigure.With(f.what, f.surface))
 		return nil
 	}
 	f.claimWinds(skies)
@@ -58,7 +58,7 @@ func (r *release) airfieldAt(s stop, company kernel.Value, reportReach int64) *a
 	need := func(name string, figure kernel.Value) kernel.Value {
 		if !figure.Exists() {
 			known = false
-			r.Refuse(noFigure.With(f.label, name))
+			r.Refuse(noFigure.With(f.what, name))
 		}
 		return figure
 	}
@@ -90,11 +90,11 @@ func (r *release) airfieldAt(s stop, company kernel.Value, reportReach int64) *a
 // section returns the rule for a stop's distances, and whether it has a landing factor (DR3).
 func (f *airfield) section() (rule string, factored bool) {
 	r := f.r
-	if r.part == "91" || r.model.Get("class").Text() == "helicopter" || r.part == "135" && f.performance.Get("small").Bool() {
+	if r.part == "91" || r.helicopter || r.part == "135" && f.performance.Get("small").Bool() {
 		return "14 CFR 91.103(b)", false
 	}
 	var sections [3]string
-	switch piston := r.model.Get("engine").Text() == "piston"; {
+	switch piston := r.engine == "piston"; {
 	case r.part == "135" && piston:
 		sections = [3]string{"135.367", "135.375", "135.377"}
 	case r.part == "135":
@@ -108,19 +108,16 @@ func (f *airfield) section() (rule string, factored bool) {
 }
 
 // weather returns what could be met at the stop, and the latest report, which is empty if there is none.
-func (f *airfield) weather(reportReach int64) (skies []sky, report sky) {
-	around := kernel.Hour
-	if f.phase == takeoffPhase {
-		around = 0
-	}
-	if forecast, ok := f.r.forecast(f.code, f.time-around, f.time+around); ok {
+func (f *airfield) weather() (skies []sky, report sky) {
+	from, until := f.window()
+	if forecast, ok := f.r.forecast(f.code, from, until); ok {
 		skies = append(skies, forecast)
 	}
 	report, ok := f.r.observed(f.code)
 	if !ok {
 		return skies, sky{}
 	}
-	if skies == nil || f.phase == takeoffPhase || f.time-around <= report.at+reportReach {
+	if skies == nil || f.phase == takeoffPhase || from <= report.at+f.r.reportReach {
 		skies = append(skies, report)
 	}
 	if f.phase == landingPhase && f.time > report.at+kernel.Hour {

@@ -85,27 +85,17 @@ func (m observations) checkStatus(r *release) {
 	if !status.Get("airworthy").Bool() {
 		r.Refuse(notAirworthy.With(aircraft))
 	}
-	var flight int64
-	for _, s := range r.stops() {
-		flight = max(flight, s.time-r.departure.time)
-	}
-	deferralRule, dueRule := "14 CFR 121.628", "14 CFR 121.367"
-	switch r.part {
-	case "91":
-		deferralRule, dueRule = "14 CFR 91.213", "14 CFR 91.405"
-	case "135":
-		deferralRule, dueRule = "14 CFR 135.179", "14 CFR 135.413"
-	}
+	flight := r.latest() - r.departure.time
 	for _, defect := range status.Get("deferred").Items() {
 		if item := defect.Get("item").Text(); deferralEnd(defect).Exists() {
 			left := max(deferralEnd(defect).Int()-r.departure.time, 0)
-			r.claim(check{code: deferralEnds, what: item, unit: "h", required: flight, available: left, rule: deferralRule})
+			r.claim(check{code: deferralEnds, what: item, unit: "h", required: flight, available: left, rule: r.cite("91.213", "135.179", "121.628")})
 		} else {
 			r.Refuse(noLimit.With(item))
 		}
 	}
 	for _, due := range status.Get("due").Items() {
-		claimDue(r, due, status, flight, dueRule)
+		claimDue(r, due, status, flight)
 	}
 }
 
@@ -118,8 +108,8 @@ func deferralEnd(defect kernel.Value) kernel.Value {
 	return expires
 }
 
-func claimDue(r *release, due, status kernel.Value, flight int64, rule string) {
-	item := due.Get("item").Text()
+func claimDue(r *release, due, status kernel.Value, flight int64) {
+	item, rule := due.Get("item").Text(), r.cite("91.405", "135.413", "121.367")
 	unmeasured := func(key string) bool { return due.Get(key).Exists() && !status.Get(key).Exists() }
 	if due.Len() == 1 || unmeasured("hours") || unmeasured("cycles") {
 		r.Refuse(noLimit.With(item))

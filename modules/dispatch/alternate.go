@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/laws"
 )
 
 var (
@@ -63,7 +62,7 @@ func (p fuelPlan) judgeAirports() bool {
 func (p fuelPlan) heedOutages(s stop) {
 	for _, outage := range p.issuedFor("outages", s.code) {
 		if gapTo(outage, s.time) <= kernel.Hour {
-			p.Refuse(aidOut.With(s.name+" "+s.code, outage.Get("notam").Text()))
+			p.Refuse(aidOut.With(s.label(), outage.Get("notam").Text()))
 			return
 		}
 	}
@@ -73,14 +72,14 @@ func (p fuelPlan) heedOutages(s stop) {
 func (p fuelPlan) worstOver(s stop, from, until int64) minima {
 	forecast, isForecast := p.forecast(s.code, from, until)
 	report, isReported := p.observed(s.code)
-	expected, seen, departure := minima{forecast.ceiling, forecast.visibility}, minima{report.ceiling, report.visibility}, s.name == "departure"
+	expected, seen := minima{forecast.ceiling, forecast.visibility}, minima{report.ceiling, report.visibility}
 	switch {
-	case isForecast && isReported && (departure || from <= report.at+p.reportReach):
+	case isForecast && isReported && (s.departs() || from <= report.at+p.reportReach):
 		// On a short flight, fog that is there now outweighs a forecast that missed it.
 		return expected.atMost(seen)
 	case isForecast:
 		return expected
-	case isReported && departure:
+	case isReported && s.departs():
 		return seen
 	}
 	return minima{}
@@ -90,7 +89,7 @@ func (p fuelPlan) weatherAt(s stop) minima { return p.worstOver(s, s.time, s.tim
 
 // hold claims a ceiling and a visibility (DF3). An approach whose ceiling is 0 has only a visibility to meet.
 func (p fuelPlan) hold(code *kernel.Code, rule string, s stop, a approach, weather minima) {
-	what := s.name + " " + s.code
+	what := s.label()
 	if a.name != "" {
 		what += " " + a.name
 	}
@@ -104,7 +103,7 @@ func (p fuelPlan) hold(code *kernel.Code, rule string, s stop, a approach, weath
 func (p fuelPlan) holdToBest(code *kernel.Code, rule string, s stop, derive func(approach) minima) (marginal bool) {
 	approaches, weather := s.approaches(), p.weatherAt(s)
 	if len(approaches) == 0 {
-		p.Refuse(noApproach.With(s.name+" "+s.code, rule))
+		p.Refuse(noApproach.With(s.label(), rule))
 		return true
 	}
 	a := chooseApproach(approaches, weather, derive)
@@ -152,18 +151,18 @@ func (p fuelPlan) needsAlternate() (needed bool) {
 		rule = "14 CFR 121.621"
 		c := check{code: code, what: "flight time", unit: "h", required: s.time - p.departure.time, available: 6 * kernel.Hour, rule: rule}
 		p.claim(c)
-		needed = !laws.Margin{Needs: c.required, Has: c.available}.Holds()
+		needed = c.required > c.available
 	}
 	approaches := s.approaches()
 	if len(approaches) == 0 {
-		p.claim(check{code: code, what: "destination " + s.code + ", approaches", unit: "approach", required: 1, rule: rule})
+		p.claim(check{code: code, what: s.label() + ", approaches", unit: "approach", required: 1, rule: rule})
 		return true
 	}
-	from := s.time - kernel.Hour
+	from, until := s.window()
 	if p.helicopter && p.part == "91" {
 		from = s.time
 	}
-	weather := p.worstOver(s, from, s.time+kernel.Hour)
+	weather := p.worstOver(s, from, until)
 	fair := p.fairWeather(approaches)
 	p.hold(code, rule, s, approach{minima: fair}, weather)
 	return needed || !fair.metBy(weather)

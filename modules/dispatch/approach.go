@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/laws"
 )
 
 var approachShape = kernel.Record(
@@ -55,9 +54,8 @@ func (m minima) atMost(o minima) minima {
 	return minima{min(m.ceiling, o.ceiling), min(m.visibility, o.visibility)}
 }
 
-// metBy reports what the Law would find.
 func (m minima) metBy(weather minima) bool {
-	return laws.Margin{Needs: m.ceiling, Has: weather.ceiling}.Holds() && laws.Margin{Needs: m.visibility, Has: weather.visibility}.Holds()
+	return m.ceiling <= weather.ceiling && m.visibility <= weather.visibility
 }
 
 // approach is an instrument approach, with the minima that apply to it.
@@ -78,11 +76,11 @@ func approachesOf(airport kernel.Value) (all []approach) {
 
 // approaches are those that a stop may use. Wind and distance are judged for its runway alone, so no other's count (DF3).
 func (s stop) approaches() []approach {
-	named, isAlternate := s.args.Get("approach"), s.name != "departure" && s.name != "destination"
+	named := s.args.Get("approach")
 	return slices.DeleteFunc(approachesOf(s.airport), func(a approach) bool {
 		strip := a.entry.Get("runway")
 		return strip.Exists() && strip.Text() != s.strip || named.Exists() && named.Text() != a.name ||
-			isAlternate && a.entry.Get("not_alternate").Bool()
+			s.isAlternate() && a.entry.Get("not_alternate").Bool()
 	})
 }
 

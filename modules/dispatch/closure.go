@@ -20,8 +20,6 @@ var (
 	nearClosure = companyCode("dispatch.near_closure", "time clear of a closure", "use another runway or time")
 )
 
-func (s stop) runwayLabel() string { return s.name + " " + s.code + " " + s.strip }
-
 // checkNotams is DO9.
 func (m observations) checkNotams(r *release) {
 	briefing := r.args.Get("notams")
@@ -79,10 +77,7 @@ func designation(name string) (number int, side string, ok bool) {
 
 // gapTo returns how far a time is from the nearest moment at which a closure is in force. Past the horizon it is not exact.
 func gapTo(closure kernel.Value, at int64) int64 {
-	first, last := closure.Get("from").Int(), int64(kernel.MaxTime)
-	if until := closure.Get("until"); until.Exists() {
-		last = until.Int()
-	}
+	first, last := closure.Get("from").Int(), intOr(closure.Get("until"), kernel.MaxTime)
 	gap := closureHorizon + 1
 	during := func(from, until int64) {
 		if from, until = max(from, first), min(until, last); from <= until {

@@ -45,8 +45,6 @@ const (
 	fullYear = 365 * kernel.Day
 )
 
-func under117(part string) bool { return part == "121" || part == "121-flag" }
-
 // localReport is the acclimated time of day at which the duty began.
 func (s stint) localReport() int64 {
 	return (s.report + s.terms.Get("zone").Int() + kernel.Day) % kernel.Day
@@ -75,7 +73,7 @@ func (s stint) overrun(segments int64) int64 { return s.in - s.report - s.tableB
 
 func (d dutyPeriod) extended() bool {
 	return slices.ContainsFunc(d.stints, func(s stint) bool {
-		return s.terms.Get("extended").Bool() || under117(s.part()) && s.overrun(d.segments) > shortExtension
+		return s.terms.Get("extended").Bool() || under121(s.part()) && s.overrun(d.segments) > shortExtension
 	})
 }
 
@@ -83,7 +81,7 @@ func (d dutyPeriod) extended() bool {
 // one that ends later is a later booking's.
 func (l *logbook) limits(s stint) []check {
 	switch {
-	case under117(s.part()):
+	case under121(s.part()):
 		return l.part117(s)
 	case s.part() == "135":
 		return l.part135(s)

@@ -49,11 +49,9 @@ func (s stint) value() kernel.Value {
 		With("flight", s.flight).With("segments", s.segments).With("expires", s.off+stintLife)
 }
 
-func (s stint) part() string    { return s.terms.Get("part").Text() }
-func (s stint) block() interval { return interval{s.out, s.in} }
-func (s stint) sinceReport() interval {
-	return interval{s.report, s.in}
-}
+func (s stint) part() string          { return s.terms.Get("part").Text() }
+func (s stint) block() interval       { return interval{s.out, s.in} }
+func (s stint) sinceReport() interval { return interval{s.report, s.in} }
 
 // stoodDown is what is left of a booking that is given up after its report: the pilot was not resting, whether or not the flight goes.
 func (s stint) stoodDown(key string, now int64) stint {
@@ -68,7 +66,7 @@ func (s stint) clashes(other stint) bool {
 }
 
 func (s stint) contradicts(other stint) bool {
-	return other.report == s.report && under117(s.part()) && under117(other.part()) &&
+	return other.report == s.report && under121(s.part()) && under121(other.part()) &&
 		(s.terms.Get("zone") != other.terms.Get("zone") || s.terms.Get("acclimated") != other.terms.Get("acclimated"))
 }
 

@@ -74,7 +74,7 @@ func qualify(r *release, name string, pilot kernel.Value, captain bool) {
 	case !rated:
 		a.lacks("type", "61.31")
 	case !a.alone():
-	case under117(r.part):
+	case under121(r.part):
 		a.lacks("single_pilot", "121.385(c)")
 	case rating.Get("single_pilot").Bool():
 	case r.part == "135":
@@ -92,7 +92,7 @@ func qualify(r *release, name string, pilot kernel.Value, captain bool) {
 
 func (a airman) alone() bool       { return a.args.Get("crew").Len() == 1 }
 func (a airman) passengers() int64 { return a.args.Get("passengers").Int() }
-func (a airman) inJet() bool       { return a.model.Get("engine").Text() == "turbojet" }
+func (a airman) inJet() bool       { return a.engine == "turbojet" }
 
 // medical is the table in 61.23(d).
 func (a airman) medical(certificate kernel.Value) {
@@ -102,7 +102,7 @@ func (a airman) medical(certificate kernel.Value) {
 	case a.part == "91":
 		class, under40, older = "third", 60, 24
 	// Someone examined at 59 may since have turned 60. Under Part 135, these captains need an ATP certificate (135.243(a)).
-	case under117(a.part) && (a.captain || age >= 59),
+	case under121(a.part) && (a.captain || age >= 59),
 		a.part == "135" && a.captain && (a.inJet() && a.passengers() > 0 || a.passengers() >= 10):
 		class, older = "first", 6
 	}
@@ -116,9 +116,9 @@ func (a airman) medical(certificate kernel.Value) {
 
 func (a airman) checkInterval() (months int64, section string) {
 	switch {
-	case under117(a.part) && a.captain:
+	case under121(a.part) && a.captain:
 		return 6, "121.441"
-	case under117(a.part):
+	case under121(a.part):
 		return 12, "121.441"
 	case a.part == "135":
 		return 12, "135.293"
@@ -131,7 +131,7 @@ func (a airman) checkInterval() (months int64, section string) {
 }
 
 func (a airman) recency(rating, instrument kernel.Value) {
-	if under117(a.part) {
+	if under121(a.part) {
 		a.current(landingsAge, "landings", rating.Get("landings"), ninetyDays, "121.439")
 		return
 	}

@@ -134,7 +134,7 @@ func crewCovered(r *release) bool {
 	if captain := r.args.Get("captain").Text(); len(names) < len(crew) || !slices.Contains(names, captain) {
 		faults = append(faults, badCrew.With(captain))
 	}
-	if r.args.Get("extension").Exists() && !under117(r.part) {
+	if r.args.Get("extension").Exists() && !under121(r.part) {
 		faults = append(faults, crewNotCovered.With("extension"))
 	}
 	for _, fault := range faults {
@@ -197,7 +197,7 @@ func (m crewDuty) bookPilot(r *release, member kernel.Value, seq int64, stood []
 	case own.report > out || own.report < out-kernel.Day:
 		r.Refuse(badReport.With(pilot))
 		return
-	case under117(r.part) && (!member.Get("zone").Exists() || !member.Get("acclimated").Exists()):
+	case under121(r.part) && (!member.Get("zone").Exists() || !member.Get("acclimated").Exists()):
 		r.Refuse(noZone.With(pilot))
 		return
 	case len(stints) > m.maxStints:
@@ -218,7 +218,7 @@ func (m crewDuty) bookPilot(r *release, member kernel.Value, seq int64, stood []
 		r.Refuse(extensionPlanned.With(pilot))
 	}
 	book.judge(r, own)
-	if under117(r.part) {
+	if under121(r.part) {
 		r.claim(book.companyMargin(own, m.buffer))
 	}
 	book.protectLater(r, own, newLogbook(r.State, pilot, stored))
@@ -285,13 +285,6 @@ func (m crewDuty) follow(b *kernel.Brief) {
 		}
 		b.Put(at, s.value())
 	}
-}
-
-func intOr(v kernel.Value, otherwise int64) int64 {
-	if v.Exists() {
-		return v.Int()
-	}
-	return otherwise
 }
 
 var crewMeanings = [][2]string{

@@ -30,7 +30,7 @@ func (f *airfield) claimWinds(skies []sky) {
 	f.wind.head = min(f.wind.head, f.performance.Get("max_headwind").Int())
 	claim := func(code *kernel.Code, wind int64, limit kernel.Value, rule string) {
 		if limit.Exists() {
-			f.r.claim(check{code: code, what: f.label, unit: "kt", required: wind, available: limit.Int(), rule: rule})
+			f.r.claim(check{code: code, what: f.what, unit: "kt", required: wind, available: limit.Int(), rule: rule})
 		}
 	}
 	claim(crosswindLimit, f.wind.cross, f.performance.Get(f.surface).Get("crosswind"), manualRule)

@@ -33,3 +33,10 @@ func codeMap(item kernel.Shape) kernel.Shape {
 	s.KeyForm = kernel.CodeForm
 	return s
 }
+
+func intOr(v kernel.Value, otherwise int64) int64 {
+	if v.Exists() {
+		return v.Int()
+	}
+	return otherwise
+}

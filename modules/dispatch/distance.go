@@ -37,7 +37,7 @@ func (f *airfield) checks(weight int64) []check {
 	checks = append(checks, distance)
 	if spare := f.company.Get("spare"); spare.Exists() {
 		checks = append(checks, check{
-			code: spareRunway, what: f.label, unit: "ft", required: distance.required + spare.Int(), available: distance.available,
+			code: spareRunway, what: f.what, unit: "ft", required: distance.required + spare.Int(), available: distance.available,
 			parts: []kernel.Value{part("distance", distance.required), part("spare", spare.Int())}, rule: companyRule,
 		})
 	}
@@ -56,7 +56,7 @@ func (f *airfield) lookUp(name string, t tableCut, weight int64) (checks []check
 	ok = true
 	add := func(code *kernel.Code, unit string, required, available int64) {
 		if ok = ok && required <= available; required > available || name != "climb" && code != tableWeight {
-			checks = append(checks, check{code: code, what: f.label + ", " + name, unit: unit, required: required, available: available, rule: f.rule})
+			checks = append(checks, check{code: code, what: f.what + ", " + name, unit: unit, required: required, available: available, rule: f.rule})
 		}
 	}
 	add(tableAltitude, "ft", f.altitude, slices.Max(t.altitudes))
@@ -69,7 +69,7 @@ func (f *airfield) lookUp(name string, t tableCut, weight int64) (checks []check
 
 // distanceCheck is DR9.
 func (f *airfield) distanceCheck(figure ratio) check {
-	c := check{code: takeoffDistance, what: f.label, unit: "ft", available: f.runway.Get("length").Int(), rule: f.rule}
+	c := check{code: takeoffDistance, what: f.what, unit: "ft", available: f.runway.Get("length").Int(), rule: f.rule}
 	distance := figure.times(f.correction)
 	need, reason := distance.times(over(100+f.performance.Get(f.surface).Get(f.phase).Int(), 100)), "surface"
 	if f.phase == landingPhase {
@@ -108,7 +108,7 @@ func (f *airfield) windAndSlope() ratio {
 }
 
 func (f *airfield) landingFactor() ratio {
-	engine, alternate := f.r.model.Get("engine").Text(), f.name != f.r.destination.name
+	engine, alternate := f.r.engine, f.isAlternate()
 	share, wet := int64(60), int64(100)
 	switch {
 	case !f.factored:
@@ -129,7 +129,7 @@ func (f *airfield) obstacleChecks(figure ratio, takeoff int64) (checks []check) 
 	airspeed, rise := f.performance.Get("climb_speed").Int(), max(f.runway.Get("rise").Int(), 0)
 	gradient := figure.times(over(1, wholeGradient)).times(over(2*airspeed, 2*airspeed+3*f.wind.tail))
 	clearance := 35 * kernel.Foot
-	if f.r.model.Get("engine").Text() == "piston" {
+	if f.r.engine == "piston" {
 		clearance = 50 * kernel.Foot
 	}
 	for i, obstacle := range f.obstacles {
@@ -139,7 +139,7 @@ func (f *airfield) obstacleChecks(figure ratio, takeoff int64) (checks []check) 
 			parts = append(parts, part("rise", rise))
 		}
 		checks = append(checks, check{
-			code: obstacleHeight, what: f.label + ", obstacle " + strconv.Itoa(i+1), unit: "ft", parts: parts, rule: f.rule,
+			code: obstacleHeight, what: f.what + ", obstacle " + strconv.Itoa(i+1), unit: "ft", parts: parts, rule: f.rule,
 			required: height + clearance + rise, available: clearance + gradient.times(exactly(run)).floor(),
 		})
 	}

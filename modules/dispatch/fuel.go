@@ -2,7 +2,6 @@ package dispatch
 
 import (
 	"math/bits"
-	"strings"
 
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -71,9 +70,8 @@ type fuelModule struct {
 // fuelPlan is a release as the module Fuel judges it.
 type fuelPlan struct {
 	*release
-	section, fuel       kernel.Value
-	helicopter          bool
-	cruise, reportReach int64
+	section, fuel kernel.Value
+	cruise        int64
 }
 
 // Translate implements kernel.Translator.
@@ -82,11 +80,8 @@ func (m fuelModule) Translate(b *kernel.Brief) {
 	if r == nil {
 		return
 	}
-	p := fuelPlan{
-		release: r, section: m.section, fuel: r.args.Get("fuel"), cruise: r.model.Get("fuel").Get("cruise").Int(),
-		helicopter: r.model.Get("class").Text() == "helicopter", reportReach: m.reportReach,
-	}
-	if p.helicopter && strings.HasPrefix(r.part, "121") {
+	p := fuelPlan{r, m.section, r.args.Get("fuel"), r.model.Get("fuel").Get("cruise").Int()}
+	if r.helicopter && under121(r.part) {
 		b.Refuse(notAnAirplane.With())
 		return
 	}
@@ -97,7 +92,7 @@ func (m fuelModule) Translate(b *kernel.Brief) {
 	needsAlternate := p.judgeAirports()
 
 	p.claim(check{
-		code: fuelCapacity, what: "on board", unit: r.massUnit, rule: "14 CFR 91.9(a)",
+		code: fuelCapacity, what: "on board", unit: r.massUnit, rule: manualRule,
 		required: p.fuel.Get("on_board").Int(), available: r.model.Get("fuel").Get("capacity").Int(),
 	})
 	p.vetFigure(r.departure, r.destination, p.fuel.Get("trip").Int())
@@ -113,21 +108,10 @@ func (m fuelModule) Translate(b *kernel.Brief) {
 	p.addUp(needsAlternate, farthest)
 }
 
-// cite returns the section for the release's Part.
-func (p fuelPlan) cite(of91, of135, of121 string) string {
-	switch p.part {
-	case "91":
-		return "14 CFR " + of91
-	case "135":
-		return "14 CFR " + of135
-	}
-	return "14 CFR " + of121
-}
-
 // vetFigure catches a dropped digit, or kilograms written as pounds, which would make the whole sum too small (DF9).
 func (p fuelPlan) vetFigure(from, to stop, figure int64) {
 	p.claim(check{
-		code: fuelFigure, what: "to " + to.name + " " + to.code, unit: p.massUnit, rule: p.cite("91.103(a)", "91.103(a)", "121.647"),
+		code: fuelFigure, what: "to " + to.label(), unit: p.massUnit, rule: p.cite("91.103(a)", "91.103(a)", "121.647"),
 		required: burn(p.cruise, to.time-from.time, p.section.Get("least_burn").Int()), available: figure,
 	})
 }
@@ -172,7 +156,7 @@ const flagPropellerRule = "14 CFR 121.641(a)"
 // reserve is DF10's table.
 func (p fuelPlan) reserve(needsAlternate bool) (terms []fuelTerm, rule string) {
 	minutes := func(n int64) []fuelTerm { return []fuelTerm{{"reserve", burn(p.cruise, n*kernel.Minute, 100)}} }
-	flag, jet := p.part == "121-flag", p.model.Get("engine").Text() == "turbojet"
+	flag, jet := p.part == "121-flag", p.engine == "turbojet"
 	byIFR, byVFR := p.cite("91.167", "135.223(a)", "121.639"), p.cite("91.151", "135.209", "121.639")
 	switch {
 	case needsAlternate && p.remote() && jet:
@@ -180,21 +164,14 @@ func (p fuelPlan) reserve(needsAlternate bool) (terms []fuelTerm, rule string) {
 	case needsAlternate && p.remote():
 		return minutes(180), "14 CFR 121.641(b)"
 	case flag && jet:
-		holding := p.cruise
-		if given := p.model.Get("fuel").Get("holding"); given.Exists() {
-			holding = given.Int()
-		}
+		holding := intOr(p.model.Get("fuel").Get("holding"), p.cruise)
 		return []fuelTerm{
 			{"10% of trip time", burn(p.cruise, p.destination.time-p.departure.time, 10)},
 			{"holding", burn(holding, 30*kernel.Minute, 100)},
 		}, "14 CFR 121.645(b)"
 	case flag:
-		last := p.destination.time
-		for _, s := range p.alternates {
-			last = max(last, s.time)
-		}
 		// 30 minutes are 15% of 200, and 90 of 600, so one division rounds the whole.
-		return []fuelTerm{{"reserve", burn(p.cruise, min(200*kernel.Minute+last-p.departure.time, 600*kernel.Minute), 15)}}, flagPropellerRule
+		return []fuelTerm{{"reserve", burn(p.cruise, min(200*kernel.Minute+p.latest()-p.departure.time, 600*kernel.Minute), 15)}}, flagPropellerRule
 	case p.ifr && p.helicopter:
 		return minutes(30), byIFR
 	case p.ifr, p.part == "121":

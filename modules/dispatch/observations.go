@@ -118,16 +118,13 @@ func (m observations) checkWeather(r *release, s stop) {
 			r.Refuse(unusableWeather.With(what, o.element, o.group))
 		}
 	}
-	leaving, around := s.name == r.departure.name, kernel.Hour
-	if leaving {
-		around = 0
-	}
+	from, until := s.window()
 	reports, what := newest(r.issuedFor("reports", s.code)), "forecast for "+s.code
-	check("report for "+s.code, reports, r.reportOutlook(s.code), "report_age", leaving)
-	o := r.forecastOutlook(s.code, s.time-around, s.time+around)
-	check(what, newest(r.forecastsFor(s.code)), o, "forecast_age", !leaving)
-	if o.uncovered && o.element == "" && !leaving {
-		r.Refuse(notForecast.With(what, s.time-around, s.time+around))
+	check("report for "+s.code, reports, r.reportOutlook(s.code), "report_age", s.departs())
+	o := r.forecastOutlook(s.code, from, until)
+	check(what, newest(r.forecastsFor(s.code)), o, "forecast_age", !s.departs())
+	if o.uncovered && o.element == "" && !s.departs() {
+		r.Refuse(notForecast.With(what, from, until))
 	}
 	for _, report := range reports {
 		if group := report.Get("closed"); group.Exists() {
@@ -139,7 +136,7 @@ func (m observations) checkWeather(r *release, s stop) {
 // claimVisual is DO8.
 func (m observations) claimVisual(r *release, s stop) {
 	w, known := r.forecast(s.code, s.time, s.time)
-	if now, ok := r.observed(s.code); ok && (s.name == r.departure.name || s.time-now.at <= m.reportReach) {
+	if now, ok := r.observed(s.code); ok && (s.departs() || s.time-now.at <= m.reportReach) {
 		if !known {
 			w, known = now, true
 		}
@@ -150,22 +147,22 @@ func (m observations) claimVisual(r *release, s stop) {
 	}
 	const basicCeiling, mile = 1000 * kernel.Foot, kernel.StatuteMile
 	claim := func(code *kernel.Code, unit string, required, available int64, section string) {
-		r.claim(check{code: code, what: s.name + " " + s.code, unit: unit, required: required, available: available, rule: "14 CFR " + section})
+		r.claim(check{code: code, what: s.label(), unit: unit, required: required, available: available, rule: "14 CFR " + section})
 	}
-	controlled, helicopter := !s.airport.Get("uncontrolled").Bool(), r.model.Get("class").Text() == "helicopter"
+	controlled := !s.airport.Get("uncontrolled").Bool()
 	switch {
 	case controlled:
 		claim(vfrCeiling, "ft", basicCeiling, w.ceiling, "91.155(c)")
-	case r.part == "121", r.part == "121-flag":
+	case under121(r.part):
 		claim(vfrCeiling, "ft", basicCeiling, w.ceiling, "121.649(a)")
 	}
 	least, section := mile, "91.155(a)"
 	switch {
 	case controlled:
 		least, section = 3*mile, "91.155(d)"
-	case helicopter && !r.night:
+	case r.helicopter && !r.night:
 		least = mile / 2
-	case helicopter:
+	case r.helicopter:
 	case r.night:
 		least = 3 * mile
 	case r.part == "135" && w.ceiling < basicCeiling:

@@ -10,12 +10,13 @@ import (
 type release struct {
 	*kernel.Brief
 	args                   kernel.Value
-	id, part               string
-	ifr, night             bool
+	id, part, engine       string
+	ifr, night, helicopter bool
 	aircraft, model        kernel.Value // its entries in base.aircraft and base.types
 	departure, destination stop
 	alternates             []stop
 	massUnit               string
+	reportReach            int64
 	faults                 []kernel.Verdict // why the base cannot read it
 }
 
@@ -26,6 +27,21 @@ type stop struct {
 	code, strip     string // of the airport and the runway
 	time            int64
 	airport, runway kernel.Value // their entries in the policy
+}
+
+func (s stop) departs() bool     { return s.name == "departure" }
+func (s stop) isAlternate() bool { return !s.departs() && s.name != "destination" }
+
+// label and runwayLabel name a stop in a Verdict.
+func (s stop) label() string       { return s.name + " " + s.code }
+func (s stop) runwayLabel() string { return s.label() + " " + s.strip }
+
+// window is the time for which a stop's weather counts. Only an arrival may be early or late (DO7, DR6).
+func (s stop) window() (from, until int64) {
+	if s.departs() {
+		return s.time, s.time
+	}
+	return s.time - kernel.Hour, s.time + kernel.Hour
 }
 
 // releaseOf returns the Action's release, or nil if it is no release or the base cannot read it (DB4).
@@ -42,12 +58,13 @@ func (o *operator) releaseOf(b *kernel.Brief) *release {
 func (o *operator) read(b *kernel.Brief) *release {
 	args := b.Action.Args
 	r := &release{
-		Brief: b, args: args, id: args.Get("release").Text(), part: args.Get("part").Text(), massUnit: o.massUnit,
+		Brief: b, args: args, id: args.Get("release").Text(), part: args.Get("part").Text(), massUnit: o.massUnit, reportReach: o.reportReach,
 		ifr: args.Get("rules").Text() == "ifr", night: args.Get("night").Bool(), aircraft: o.aircraft[args.Get("aircraft").Text()],
 	}
 	if r.model = o.types[r.aircraft.Get("type").Text()]; !r.aircraft.Exists() {
 		r.faults = append(r.faults, unknownAircraft.With(args.Get("aircraft")))
 	}
+	r.engine, r.helicopter = r.model.Get("engine").Text(), r.model.Get("class").Text() == "helicopter"
 	stopAt := func(name string, v kernel.Value, after *stop) stop {
 		s := stop{args: v, name: name, code: v.Get("airport").Text(), strip: v.Get("runway").Text(), time: v.Get("time").Int()}
 		s.airport = o.airports[s.code]
@@ -72,6 +89,27 @@ func (o *operator) read(b *kernel.Brief) *release {
 func (r *release) stops() []stop {
 	return slices.Concat([]stop{r.departure, r.destination}, r.alternates)
 }
+
+// latest returns the time of the last stop, which a flight that diverts lasts to.
+func (r *release) latest() (time int64) {
+	for _, s := range r.stops() {
+		time = max(time, s.time)
+	}
+	return time
+}
+
+// cite returns the section for the release's Part.
+func (r *release) cite(of91, of135, of121 string) string {
+	switch r.part {
+	case "91":
+		return "14 CFR " + of91
+	case "135":
+		return "14 CFR " + of135
+	}
+	return "14 CFR " + of121
+}
+
+func under121(part string) bool { return part == "121" || part == "121-flag" }
 
 // digestOf identifies all of a release that is material, which is all but its remarks.
 func digestOf(release kernel.Value) string { return release.With("remarks", kernel.Value{}).Digest() }

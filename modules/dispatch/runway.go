@@ -89,7 +89,7 @@ func (m runwayModule) Translate(b *kernel.Brief) {
 	var fields []*airfield
 	stops := r.stops()
 	for i, s := range stops {
-		if f := r.airfieldAt(s, m.section, m.reportReach); f != nil {
+		if f := r.airfieldAt(s, m.section); f != nil {
 			fields = append(fields, f)
 			for _, c := range f.checks(load.weight(load.points[i])) {
 				r.claim(c)
