@@ -71,7 +71,7 @@ var passagePrefix = laws.CanonPrefix + kernel.Key("", chronicle.Passage, "")
 // drafts follows the part of State that has the passages and the branches. That outlasts the erasure of an Event.
 type drafts struct {
 	entries   []kernel.Change
-	refused   []Passage
+	refused   latest[Passage]
 	begun     bool
 	forgotten int64
 }
@@ -107,14 +107,12 @@ func (d *drafts) follow(e *kernel.Event) {
 	}
 	if e.Action.Kind != chronicle.DraftKind || e.Decision() == kernel.Allow {
 		return
-	} else if len(d.refused) == keptDrafts {
-		d.refused = d.refused[1:]
 	}
 	p := passageOf(e.Action.Found.Get("prose"), e.Action.Args.Get("name").Text(), e.Action.Principal.Name, e.Action.Seq)
 	if p.Human, p.Standing = chronicle.IsHuman(e.Action.Principal), NotAllowed; !p.Human {
 		p.Model = p.By
 	}
-	d.refused = append(d.refused, p)
+	d.refused.keep(keptDrafts, p)
 }
 
 func passageOf(v kernel.Value, name, by string, seq int64) Passage {
@@ -130,7 +128,7 @@ func passageOf(v kernel.Value, name, by string, seq int64) Passage {
 func (a *Authorship) Passages() (all []Passage, branch string, err error) {
 	state := kernel.ViewOf(a.entries, 0)
 	playing := chronicle.Playing(state)
-	all = slices.Clone(a.refused)
+	all = slices.Clone(a.refused.list)
 	replaces := map[int64]int64{} // by Event
 	for key, entry := range state.Scan(passagePrefix) {
 		name, rest, _ := strings.Cut(strings.TrimPrefix(key, passagePrefix), "/")

@@ -62,7 +62,7 @@ type access struct {
 
 func compileAccess(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 	m := &access{
-		organisation: readOrganisation(p),
+		organisation: readOrganisation(p.Whole),
 		undeclared:   laws.TierOf(p.Section.Get("undeclared")), personal: laws.TierOf(p.Section.Get("personal")),
 		resources: laws.ByKey(p.Section.Get("resources")),
 	}

@@ -29,7 +29,7 @@ func deedArgs(args ...kernel.Field) kernel.Shape {
 // organisation is what every module needs of the policy.
 type organisation struct{ families laws.Families }
 
-func readOrganisation(p kernel.Policy) organisation { return organisation{laws.FamiliesOf(p.Whole)} }
+func readOrganisation(policy kernel.Value) organisation { return organisation{laws.FamiliesOf(policy)} }
 
 // caller is who takes an Action (AG3).
 type caller struct {
@@ -56,7 +56,7 @@ func (o organisation) hadPartIn(b *kernel.Brief, entry kernel.Value) bool {
 }
 
 // AgentPrefix begins the key of each agent's profile.
-const AgentPrefix = Name + "/" + registryName + "/agent/"
+const AgentPrefix = RegistryPrefix + "agent/"
 
 func profileOf(state kernel.View, agent string) kernel.Value {
 	return state.Get(AgentPrefix + kernel.Key(agent))

@@ -104,7 +104,7 @@ type continuity struct {
 func compileContinuity(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
 	s := p.Section
 	m := &continuity{
-		organisation: readOrganisation(p), readings: laws.ReadingsOf(p.Whole),
+		organisation: readOrganisation(p.Whole), readings: laws.ReadingsOf(p.Whole),
 		sites: laws.ByKey(s.Get("sites")), protos: laws.ByKey(s.Get("protos")), stationed: laws.ByKey(s.Get("stationed")),
 		learning: readBotletLevel(s.Get(learningBotlet)), senior: readBotletLevel(s.Get(seniorBotlet)),
 		reportAge: s.Get("report_age").Int(), window: s.Get("window").Int(), outcomeWithin: s.Get("outcome_within").Int(),

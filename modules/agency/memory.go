@@ -73,7 +73,7 @@ var Memory = &kernel.Module{
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		m := readMemory(p)
+		m := readMemory(p.Whole)
 		if !m.roles[m.defaultRole].Exists() {
 			return nil, kernel.Faultf("must be one of memory.roles").In("default_role")
 		}
@@ -133,10 +133,10 @@ type memory struct {
 	readOnly                 bool
 }
 
-func readMemory(p kernel.Policy) *memory {
-	s := p.Section
+func readMemory(policy kernel.Value) *memory {
+	s := policy.Get(memoryName)
 	return &memory{
-		readOrganisation(p), laws.MarksOf(p.Whole), laws.ByKey(s.Get("roles")), s.Get("default_role").Text(), s.Get("default_tier").Text(),
+		readOrganisation(policy), laws.MarksOf(policy), laws.ByKey(s.Get("roles")), s.Get("default_role").Text(), s.Get("default_tier").Text(),
 		s.Get("max_new").Int(), s.Get("max_bytes"), s.Get("read_only").Bool(),
 	}
 }
@@ -238,7 +238,7 @@ func MemoryAccess(state kernel.View, a *kernel.Action) (role, privilege string) 
 	if _, about := memoryStages.Steps[a.Kind]; !about || policy.Get("domain").Text() != Name {
 		return "", ""
 	}
-	m := readMemory(kernel.Policy{Whole: policy, Section: policy.Get(memoryName)})
+	m := readMemory(policy)
 	role = humanRole
 	if who := m.callerOf(&kernel.Brief{Action: *a, State: state}); !who.human {
 		role = m.roleOf(state, who.name)

@@ -1,6 +1,7 @@
 package agency
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -122,18 +123,14 @@ func (r revision) write() {
 
 // tier is AM5. Only a person can put a memory below what its writer has read.
 func (r revision) tier() string {
-	tiers := []string{r.m.defaultTier}
-	if given := r.b.Action.Args.Get("tier"); given.Exists() {
-		tiers[0] = given.Text()
-	} else if r.held() {
-		tiers[0] = r.Text("tier")
+	given, old := r.m.defaultTier, r.m.marks.Highest()
+	if r.held() {
+		given, old = r.Text("tier"), r.Text("tier")
 	}
-	if !r.who.human {
-		if tiers = append(tiers, r.m.marks.Of(r.b.State, r.b.Action.Actor)); r.held() {
-			tiers = append(tiers, r.Text("tier"))
-		}
+	if given = cmp.Or(r.b.Action.Args.Get("tier").Text(), given); r.who.human {
+		return r.m.marks.Highest(given)
 	}
-	return r.m.marks.Highest(tiers...)
+	return r.m.marks.Highest(given, old, r.m.marks.Of(r.b.State, r.b.Action.Actor))
 }
 
 // judge is AM8. What was done before a version was written is no test of it.

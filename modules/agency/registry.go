@@ -99,7 +99,7 @@ type registry struct {
 func readRegistry(policy kernel.Value) *registry {
 	s := policy.Get(registryName)
 	return &registry{
-		organisation: readOrganisation(kernel.Policy{Whole: policy}),
+		organisation: readOrganisation(policy),
 		issuer:       s.Get("issuer").Text(), rolePrefix: s.Get("role_prefix").Text(),
 		tiers: policy.Get("context").Get("tiers").Texts(), overseen: s.Get("overseen").Texts(),
 		concurrency: s.Get("concurrency").Int(), defaultTokens: s.Get("default_tokens").Int(),

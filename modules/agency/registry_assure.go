@@ -60,12 +60,9 @@ func Validation(state kernel.View, agent string) (validation string, held bool) 
 	policy, profile, seen := state.Get(kernel.PolicyKey), profileOf(state, agent), state.Get(AssurancePrefix+kernel.Key(agent))
 	section := policy.Get(registryName)
 	needed := profile.Get("revision").Int() > 0 || section.Get("assure_all").Bool()
-	has := func(names kernel.Value, name string) bool {
-		return slices.Contains(names.Texts(), name)
-	}
-	sources := policy.Get("observation").Get("readings").Get(assuranceReading).Get("sources")
+	sources := policy.Get("observation").Get("readings").Get(assuranceReading).Get("sources").Texts()
 	switch {
-	case seen.Get("state").Text() != sealOf(profile), has(seen.Get("parties"), agent), !has(sources, seen.Get("by").Text()):
+	case seen.Get("state").Text() != sealOf(profile), slices.Contains(seen.Get("parties").Texts(), agent), !slices.Contains(sources, seen.Get("by").Text()):
 		return PendingRevalidation, needed
 	case state.Now-seen.Get("at").Int() > section.Get("assurance_ttl").Int():
 		return StaleAssurance, needed

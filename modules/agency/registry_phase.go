@@ -1,8 +1,6 @@
 package agency
 
-import (
-	"github.com/agentvector/agentvector/kernel"
-)
+import "github.com/agentvector/agentvector/kernel"
 
 // The phases of an agent's life.
 const (

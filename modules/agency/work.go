@@ -81,7 +81,7 @@ var Work = &kernel.Module{
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return &work{readOrganisation(p), laws.MarksOf(p.Whole), laws.ByKey(p.Section), laws.ByKey(p.Section.Get("tools"))}, nil
+		return &work{readOrganisation(p.Whole), laws.MarksOf(p.Whole), laws.ByKey(p.Section), laws.ByKey(p.Section.Get("tools"))}, nil
 	},
 }
 

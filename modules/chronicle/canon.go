@@ -64,8 +64,8 @@ type tiers struct {
 	maxWait     kernel.Value
 }
 
-func readTiers(p kernel.Policy) *tiers {
-	section := p.Whole.Get(worldName)
+func readTiers(policy kernel.Value) *tiers {
+	section := policy.Get(worldName)
 	return &tiers{laws.ByKey(section.Get("tiers")), section.Get("other").Text(), section.Get("max_wait")}
 }
 

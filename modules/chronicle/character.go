@@ -1,6 +1,8 @@
 package chronicle
 
 import (
+	"cmp"
+
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -23,7 +25,7 @@ var Character = &kernel.Module{
 			{Name: DieKind, Args: kernel.Record(nameArg, kernel.Required("cause", prose))},
 		},
 	},
-	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return character{readTiers(p)}, nil },
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return character{readTiers(p.Whole)}, nil },
 }
 
 var (
@@ -89,16 +91,9 @@ func (c *canon) give(item, from, to string) {
 	if !held || !knowsFrom || !knowsTo {
 		return
 	}
-	// A place is where it is.
-	where := func(name string) string {
-		if at := c.get(name, location, ""); at.Exists() {
-			return at.Text()
-		}
-		return name
-	}
 	switch {
 	case c.get(to, sortOf, "").Text() == aCharacter:
-		c.living(to, where(from))
+		c.living(to, cmp.Or(c.get(from, location, "").Text(), from)) // a place is where it is
 	case c.get(from, sortOf, "").Text() == aCharacter:
 		c.living(from, to)
 	default:

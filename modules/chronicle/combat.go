@@ -55,7 +55,7 @@ var Combat = &kernel.Module{
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return &combat{readTiers(p), laws.TierOf(p.Section.Get("rulings")), p.Section.Get("rest").Int(), p.Section.Get("rest_every").Int()}, nil
+		return &combat{readTiers(p.Whole), laws.TierOf(p.Section.Get("rulings")), p.Section.Get("rest").Int(), p.Section.Get("rest_every").Int()}, nil
 	},
 }
 

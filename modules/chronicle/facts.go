@@ -23,7 +23,7 @@ type Fact struct {
 // Facts returns the canon of a branch as it stood after an Event, in the order of its keys.
 // It scans, so it is for readers and never for a decision.
 func Facts(branch laws.Branch, until int64) (all []Fact) {
-	t := readTiers(kernel.Policy{Whole: branch.State.Get(kernel.PolicyKey)})
+	t := readTiers(branch.State.Get(kernel.PolicyKey))
 	var last fact
 	for key := range branch.State.Scan(laws.CanonPrefix) {
 		// Its versions on every branch come together.
@@ -39,4 +39,10 @@ func Facts(branch laws.Branch, until int64) (all []Fact) {
 		}
 	}
 	return all
+}
+
+// Named returns how a Verdict names the fact that some arguments give, and its entry on the branch in play.
+func Named(args kernel.Value, state kernel.View) (string, kernel.Value) {
+	f := factOf(args)
+	return f.String(), (&canon{branch: Playing(state), until: kernel.MaxInt}).entry(f)
 }

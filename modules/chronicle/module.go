@@ -72,7 +72,7 @@ var Module = &kernel.Module{
 			{Name: beginKind, Args: kernel.Record(kernel.Required("adventure", title))},
 		},
 	},
-	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return readModule(p), nil },
+	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) { return readModule(p.Whole), nil },
 }
 
 const moduleDefaults = `
@@ -96,9 +96,9 @@ type module struct {
 	maxEncounter int64 // in percent
 }
 
-func readModule(p kernel.Policy) module {
-	section := p.Whole.Get(moduleName)
-	return module{readTiers(p), section.Get("parts").Texts(), section.Get("max_encounter").Int()}
+func readModule(policy kernel.Value) module {
+	section := policy.Get(moduleName)
+	return module{readTiers(policy), section.Get("parts").Texts(), section.Get("max_encounter").Int()}
 }
 
 // Translate implements kernel.Translator.

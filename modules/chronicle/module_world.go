@@ -28,7 +28,7 @@ var (
 // Review returns the faults that module.load would find in a file, as of an Event. It also takes
 // a file from which the values that do not fit their Shape have been dropped or left empty.
 func Review(state kernel.View, until int64, file kernel.Value) []kernel.Verdict {
-	m := readModule(kernel.Policy{Whole: state.Get(kernel.PolicyKey)})
+	m := readModule(state.Get(kernel.PolicyKey))
 	return m.review(&canon{tiers: m.tiers, branch: Playing(state), until: until}, file).faults
 }
 

@@ -40,7 +40,7 @@ var Narrative = &kernel.Module{
 		)}},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		m := narrative{readTiers(p), p.Section.Get("min_words").Int(), p.Section.Get("max_words").Int(), p.Section.Get("rating").Text(), ProseRules(p.Section)}
+		m := narrative{readTiers(p.Whole), p.Section.Get("min_words").Int(), p.Section.Get("max_words").Int(), p.Section.Get("rating").Text(), ProseRules(p.Section)}
 		if m.least > m.most {
 			return nil, kernel.Faultf("must not be above max_words").In("min_words")
 		}
@@ -83,12 +83,6 @@ var (
 // ProseRules names the rules that intake must scan prose with, under a policy with this section.
 func ProseRules(section kernel.Value) string {
 	return cmp.Or(section.Get("banned"), kernel.Of([]string{})).Digest()
-}
-
-// Named returns how a Verdict names the fact that some arguments give, and its entry on the branch in play.
-func Named(args kernel.Value, state kernel.View) (string, kernel.Value) {
-	f := factOf(args)
-	return f.String(), (&canon{branch: Playing(state), until: kernel.MaxInt}).entry(f)
 }
 
 type narrative struct {

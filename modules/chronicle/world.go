@@ -59,7 +59,7 @@ var World = &kernel.Module{
 		},
 	},
 	Compile: func(p kernel.Policy) (kernel.Translator, *kernel.Fault) {
-		return world{readTiers(p), p.Section.Get("max_versions")}, checkTiers(p)
+		return world{readTiers(p.Whole), p.Section.Get("max_versions")}, checkTiers(p)
 	},
 }
 
