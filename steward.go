@@ -47,7 +47,7 @@ func optional(text string) any {
 }
 
 // Command takes any Action as the Steward, such as persistence.set or lifecycle.promote.
-// docs/laws.md lists the kinds. One that a trial does not enforce is a Refusal all the same.
+// docs/laws lists the kinds. One that a trial does not enforce is a Refusal all the same.
 func (k *Kernel) Command(ctx context.Context, kind string, args Args) (Decision, error) {
 	steward, err := k.steward(ctx)
 	if err != nil {

@@ -37,7 +37,7 @@ func reduced(t *testing.T, rng *rand.Rand, first kernel.Event) (stream []ledger.
 		req.Action.Time, req.Action.Principal = head.Time+rng.Int64N(200), kernel.Principal{Name: req.Action.Actor, Roles: roles}
 		stream = append(stream, req)
 
-		// What a ledger adds, as docs/architecture.md has it, when its salts and its key are zero.
+		// What a ledger adds, as docs/store.md has it, when its salts and its key are zero.
 		a, mac := req.Action, hmac.New(sha256.New, make([]byte, 32))
 		mac.Write(req.Fingerprint[:])
 		if a.Seq, a.Digest = head.Seq+1, [16]byte(mac.Sum(nil)); a.Kind == laws.ReceiptKind {
