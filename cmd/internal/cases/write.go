@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"go.yaml.in/yaml/v4"
 
@@ -113,7 +112,7 @@ func nodeOf(x any) *yaml.Node {
 // scalar keeps text on one line, by escaping whatever YAML or a terminal might take for a break.
 func scalar(text, tag string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: text}
-	if strings.ContainsFunc(text, func(c rune) bool { return !unicode.IsGraphic(c) }) || textfile.Pasted(node) != nil {
+	if strings.ContainsFunc(text, textfile.Hidden) || textfile.Pasted(node) != nil {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

@@ -98,7 +98,7 @@ func entriesOf(v kernel.Value, shape *kernel.Shape) (words []string) {
 			}
 		}
 		if item.Form != kernel.ContentForm { // which is only a digest
-			words = append(words, key+"="+show(entry, item, units.MeterOf(v, key)))
+			words = append(words, word(key)+"="+show(entry, item, units.MeterOf(v, key)))
 		}
 	}
 	return words
@@ -121,9 +121,16 @@ func show(v kernel.Value, shape *kernel.Shape, meter string) string {
 	case kernel.IntType:
 		return units.Write(shape.Form, v.Int(), meter)
 	}
-	// In quotes, an agent's text cannot pose as another argument.
-	if text := v.Text(); text != "" && !strings.ContainsAny(text, " =\",[]{}") {
-		return text
+	if v.Type() == kernel.StringType {
+		return word(v.Text())
 	}
 	return v.String()
+}
+
+// word quotes an agent's text if it could pose as another argument.
+func word(text string) string {
+	if text == "" || strings.ContainsAny(text, " =\",[]{}") {
+		return kernel.Of(text).String()
+	}
+	return text
 }

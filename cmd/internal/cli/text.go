@@ -5,6 +5,10 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentvector/agentvector/internal/intake/textfile"
 )
 
 // Clean spells out whatever a terminal would obey or hide, so that an agent's
@@ -15,11 +19,11 @@ func Clean(text string) string {
 	}
 	var out strings.Builder
 	for _, c := range text {
-		if unicode.IsGraphic(c) {
-			out.WriteRune(c)
-		} else {
+		if textfile.Hidden(c) {
 			quoted := strconv.QuoteRuneToASCII(c)
 			out.WriteString(quoted[1 : len(quoted)-1])
+		} else {
+			out.WriteRune(c)
 		}
 	}
 	return out.String()
@@ -40,6 +44,12 @@ func CleanJSON(text string) string {
 		}
 	}
 	return out.String()
+}
+
+// Quote makes one word of a name, for a command that the reader may paste into a shell.
+func Quote(word string) string {
+	quoted, _ := syntax.Quote(word, syntax.LangBash) // fails only for a NUL, which no name has
+	return quoted
 }
 
 // Cut shortens text to some characters.

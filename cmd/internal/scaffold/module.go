@@ -1,6 +1,7 @@
 package scaffold
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"github.com/agentvector/agentvector/cmd/internal/cli"
 )
 
 const agentvector = "github.com/agentvector/agentvector"
@@ -63,13 +64,13 @@ func importPath(ctx context.Context) (here string, tidy bool, _ error) {
 func useClone(gowork, dir string) string {
 	switch {
 	case gowork == "off":
-		return "go mod edit -replace " + quote(agentvector+"="+clone())
+		return "go mod edit -replace " + cli.Quote(agentvector+"="+clone())
 	case gowork != "":
-		return "go work use " + dir + " " + quote(clone())
+		return "go work use " + dir + " " + cli.Quote(clone())
 	case dir != ".":
-		return "go -C " + dir + " work init . " + quote(clone())
+		return "go -C " + dir + " work init . " + cli.Quote(clone())
 	}
-	return "go work init . " + quote(clone())
+	return "go work init . " + cli.Quote(clone())
 }
 
 // clone returns where this program was built from, if that is still there.
@@ -82,11 +83,6 @@ func clone() string {
 	return dir
 }
 
-func quote(word string) string {
-	quoted, _ := syntax.Quote(word, syntax.LangBash) // fails only for a NUL, which no path has
-	return quoted
-}
-
 // askGo decodes the first value that a go command prints. It keeps the command off the network.
 func askGo(ctx context.Context, into any, args ...string) error {
 	cmd := exec.CommandContext(ctx, "go", args...)
@@ -97,5 +93,5 @@ func askGo(ctx context.Context, into any, args ...string) error {
 	} else if err != nil {
 		return fmt.Errorf("a Law is written in Go, so install it: %w", err)
 	}
-	return json.NewDecoder(strings.NewReader(string(out))).Decode(into)
+	return json.NewDecoder(bytes.NewReader(out)).Decode(into)
 }

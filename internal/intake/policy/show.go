@@ -64,7 +64,8 @@ func plain(text string) *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Va
 
 func quoted(text string) *yaml.Node {
 	node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text}
-	if textfile.Pasted(node) != nil || strings.Map(plainSpace, text) != text {
+	// Only in double quotes does a character mean the same once it is spelt out.
+	if textfile.Pasted(node) != nil || strings.ContainsFunc(text, func(c rune) bool { return c != '\n' && textfile.Hidden(c) }) {
 		node.Style = yaml.DoubleQuotedStyle
 	}
 	return node

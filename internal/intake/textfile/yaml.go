@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v4"
@@ -115,4 +116,9 @@ func isUnseen(c rune) bool {
 		return true
 	}
 	return c >= '\u202a' && c <= '\u202e' || c >= '\u2066' && c <= '\u2069'
+}
+
+// Hidden reports whether a reader could miss a character, or take it for a plain space. What makes an emoji of a symbol is let be.
+func Hidden(c rune) bool {
+	return !unicode.IsPrint(c) || c == '\u2800' || c != '\ufe0f' && unicode.In(c, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }

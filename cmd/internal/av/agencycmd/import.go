@@ -155,7 +155,7 @@ func (a app) tellImported(done imported) {
 	switch len(done.Unassured) {
 	case 0:
 	case 1:
-		a.Linef("%[1]s has no assurance for its new profile, so its acts wait for approval until: av agency assure %[1]s", done.Unassured[0])
+		a.Linef("%s has no assurance for its new profile, so its acts wait for approval until: av agency assure %s", done.Unassured[0], cli.Quote(done.Unassured[0]))
 	default:
 		a.Linef("%d agents have no assurance for their new profiles, so their acts wait for approval; see av agency list, and av agency assure", len(done.Unassured))
 	}

@@ -99,7 +99,7 @@ func (a app) breaches(r *flightlog.Report) error {
 			breaches = "1 breach"
 		}
 		a.Linef("%s: %s in %s, from %s to %s", a.Outcome(r.Decision, 0), breaches, cli.Count(r.Records, "record"), kernel.FormatTime(r.First.UnixMilli()), kernel.FormatTime(r.Last.UnixMilli()))
-		a.Linef("recorded %s; see the black box with: avreplay report --store %s --out flight.html", cli.Count(r.Events, "Event"), r.Store)
+		a.Linef("recorded %s; see the black box with: avreplay report --store %s --out flight.html", cli.Count(r.Events, "Event"), cli.Quote(r.Store))
 	}
 	return cli.ExitFor(r.Decision)
 }

@@ -2,9 +2,6 @@
 package policycmd
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 	"go.yaml.in/yaml/v4"
 
@@ -47,7 +44,7 @@ func (a app) policyShow() *cobra.Command {
 			return err
 		}
 		if !a.JSON {
-			a.Linef("%s", cli.Styled(strings.TrimSuffix(text, "\n"))) // YAML has escaped it
+			a.Text("", text)
 			return nil
 		}
 		var tree any
@@ -67,7 +64,9 @@ func (a app) onPolicyFile(cmd *cobra.Command, run func(cmd *cobra.Command, name 
 	cmd.Flags().StringVar(&policy.File, "policy", "", "the same as `FILE`")
 	cmd.Args, cmd.ValidArgsFunction = cli.Args(0, 1), cli.YAMLFiles
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		args = slices.DeleteFunc(append(args, policy.File), func(file string) bool { return file == "" })
+		if cmd.Flags().Changed("policy") {
+			args = append(args, policy.File)
+		}
 		if err := cli.Args(1, 1)(cmd, args); err != nil {
 			return err
 		}

@@ -91,7 +91,7 @@ func (a app) announce(f *fleet) {
 		return []string{n.URL, fmt.Sprint(n.PID), n.Store, map[bool]string{true: cluster.Leader, false: cluster.Follower}[*n.Leader]}
 	})
 	if !a.JSON {
-		a.Warnf("\nMake a token with: av token create agent-1 --store %s\nCtrl-C stops all three.", f.nodes[0].store)
+		a.Warnf("\nMake a token with: av token create agent-1 --store %s\nCtrl-C stops all three.", cli.Quote(f.nodes[0].store))
 	}
 }
 
@@ -106,7 +106,7 @@ func (a app) attend(ctx context.Context, f *fleet) error {
 			return nil
 		case n := <-f.exits:
 			a.Warnf("The node at %s has ended (%s), and its log is %s.log. Unless it was removed, this starts it again:\n  av serve --store %s --listen %s",
-				n.url(), n.ended.String(), n.store, n.store, n.listen)
+				n.url(), n.ended.String(), n.store, cli.Quote(n.store), n.listen)
 		}
 	}
 	return errors.New("every node has ended")
