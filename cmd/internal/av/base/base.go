@@ -85,7 +85,7 @@ func (a *App) NewNamedStore() (string, error) {
 	return filepath.Abs(a.Named())
 }
 
-// ReadLog runs a call on the store's log.
+// ReadLog runs a call on the store's log. What a damaged one still has must not pass for all of it.
 func (a *App) ReadLog(ctx context.Context, call func(*replay.Log) error) error {
 	dir, err := a.Here()
 	if err != nil {
@@ -97,7 +97,10 @@ func (a *App) ReadLog(ctx context.Context, call func(*replay.Log) error) error {
 	}
 	defer log.Close()
 	log.Progress = a.Progress("reading")
-	return call(log)
+	if err = call(log); err == nil && log.Damage != nil {
+		return log.Damage
+	}
+	return err
 }
 
 // Notify delivers a store's notifications until its result is called, which must be before k closes.

@@ -1,6 +1,7 @@
 package storecmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,14 +59,16 @@ which no policy lets an agent read.`,
 			if from.StewardKey, err = ledger.StewardKey(vfs.Default, dir); err != nil && !errors.Is(err, os.ErrNotExist) {
 				return err
 			}
+			// What is left is worth copying, but must not pass for a whole backup.
+			var lost error
 			if from.Hole != "" {
-				a.Problemf("only Events 1 to %d can be copied, and later ones are lost: %s", from.Head.Seq, from.Hole)
+				lost = fmt.Errorf("only Events 1 to %d were copied, and later ones are lost: %s", from.Head.Seq, from.Hole)
 			}
 			write := func(w io.Writer) error {
 				return ledger.WriteBackup(w, from, ledger.Batches(cmd.Context(), evidence.Events, 1, from.Head.Seq))
 			}
 			if args[0] == cli.Standard {
-				return write(os.Stdout)
+				return cmp.Or(write(os.Stdout), lost)
 			}
 			if !a.outdates(cmd.Context(), evidence, args[0]) {
 				return fmt.Errorf("%s is there already, and is no earlier backup of this log; choose another name", args[0])
@@ -74,7 +77,7 @@ which no policy lets an agent read.`,
 				head := from.Head
 				a.Done(copied{File: args[0], Events: head.Seq, Head: head.Hash}, "Wrote %s to %s\n    head %s", cli.Count(head.Seq, "Event"), args[0], head.Hash)
 			}
-			return err
+			return cmp.Or(err, lost)
 		},
 	}
 }

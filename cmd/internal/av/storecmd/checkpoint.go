@@ -57,8 +57,8 @@ store can sign with the store's key, so it is where the note was kept that gives
 }
 
 func (a app) printCheckpoint(log *replay.Log, key replay.Key) error {
-	if log.State == (kernel.Hash{}) {
-		return errors.New("the stored State is damaged; run avreplay verify")
+	if log.Damage != nil || log.State == (kernel.Hash{}) {
+		return errors.New("the store is damaged, so nothing was signed; run avreplay verify")
 	}
 	signed, err := log.Checkpoint().Sign(key)
 	switch {
