@@ -26,7 +26,7 @@ func Choices(cmd *cobra.Command, flag string, words ...string) {
 // completeFiles has the shell offer files only where the help says FILE or DIR, or a command asks for them.
 func completeFiles(cmd *cobra.Command) {
 	cmd.CompletionOptions.SetDefaultShellCompDirective(cobra.ShellCompDirectiveNoFileComp)
-	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil && (strings.Contains(cmd.Use, "FILE") || strings.Contains(cmd.Use, "DIR")) && cmd.ValidateArgs([]string{""}) == nil {
+	if cmd.ValidArgsFunction == nil && cmd.ValidArgs == nil && (strings.Contains(cmd.Use, "FILE") || strings.Contains(cmd.Use, "DIR")) && cmd.ValidateArgs([]string{"file"}) == nil {
 		cmd.ValidArgsFunction = Files()
 	}
 	cmd.LocalFlags().VisitAll(func(f *pflag.Flag) {

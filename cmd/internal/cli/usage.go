@@ -23,8 +23,18 @@ func Usagef(cmd *cobra.Command, format string, args ...any) error {
 // Many is no limit on the number of arguments.
 const Many = math.MaxInt
 
-// Args accepts from least to most arguments.
+// Args accepts from least to most arguments. None may be empty, or a script's unset variable would choose a default.
 func Args(least, most int) cobra.PositionalArgs {
+	return cobra.MatchAll(AnyArgs(least, most), func(cmd *cobra.Command, args []string) error {
+		if slices.Contains(args, "") {
+			return Usagef(cmd, "an argument is empty")
+		}
+		return nil
+	})
+}
+
+// AnyArgs is Args where an empty one has a meaning.
+func AnyArgs(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:
@@ -117,6 +127,8 @@ func checkValues(cmd *cobra.Command) (err error) {
 			err = fmt.Errorf("--%s is empty", f.Name)
 		} else if isNumber(f) && strings.HasPrefix(f.Value.String(), "-") {
 			err = fmt.Errorf("--%s %q: %s", f.Name, f.Value, wholeNumber)
+		} else if Takes(f) == "SEQ" && f.Value.String() == "0" {
+			err = fmt.Errorf("--%s takes the number of an Event, from 1", f.Name)
 		}
 	})
 	return err

@@ -2,7 +2,6 @@ package chroniclecmd
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/spf13/cobra"
 
@@ -25,9 +24,6 @@ A place brings all who are there.`,
 		Example: "  av chronicle canon\n  av chronicle canon Wren 'Bell Tower' --json\n  av chronicle canon --branch main --at 12",
 		Args:    cli.Args(0, cli.Many),
 		RunE: func(cmd *cobra.Command, subjects []string) error {
-			if cmd.Flags().Changed("at") && q.At < 1 {
-				return errors.New("--at takes the number of an Event, from 1")
-			}
 			r, err := a.RehearseStore(cmd.Context(), domainlaws.Chronicle, storyPrefixes...)
 			if err != nil {
 				return err

@@ -86,7 +86,7 @@ func (a app) emergency() *cobra.Command {
 at any stage. RELEASE is its name, or its YAML file. With no token, it is recorded in
 the name of the store's Steward.`,
 		Example: "  av dispatch emergency AV101-0612 --reason 'smoke in the cabin' --token-file captain.token",
-		Args:    cli.Args(0, 1), ValidArgsFunction: cli.YAMLFiles,
+		Args:    cli.AnyArgs(0, 1), ValidArgsFunction: cli.YAMLFiles,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			said := agentvector.Args{}
 			if reason != "" {

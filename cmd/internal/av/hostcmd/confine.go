@@ -27,7 +27,7 @@ network through a proxy that decides each host. It needs bubblewrap.
 
 Hooks and av decide work inside, as an agent. The exit status is the command's.`,
 		Example:           "  av confine -- claude\n  av confine --agent codex -- ./night.sh\n  av confine --dry-run -- npm test",
-		Args:              cli.Args(1, cli.Many),
+		Args:              cli.AnyArgs(1, cli.Many),
 		ValidArgsFunction: cli.Files(),
 	}
 	flags := cmd.Flags()

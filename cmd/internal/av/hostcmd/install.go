@@ -92,7 +92,7 @@ func (a app) installHook(ctx context.Context, h *install.Host, policy agentvecto
 		return err
 	}
 	if !fresh && policy.File != "" {
-		r.Notes = append(r.Notes, "The store keeps the policy that it had. To change it, run: av policy apply "+policy.File)
+		r.Notes = append(r.Notes, "The store keeps the policy that it had. To change it, run: av policy apply "+cli.Quote(policy.File))
 	}
 	if cramped != "" {
 		r.Notes = append(r.Notes, cramped)
@@ -203,10 +203,10 @@ func (a app) uninstall() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&user, "user", false, "use the user's settings")
 	cmd.Flags().StringVar(&workspace, "workspace", "", "the `DIR` whose settings have the hook (default the nearest around the current directory)")
+	cli.Exclusive(cmd, "user", "workspace")
 	return a.onHost(cmd, func(ctx context.Context, h *install.Host) (err error) {
 		switch {
-		case user:
-			workspace = ""
+		case user: // whose settings belong to no workspace
 		case workspace != "":
 			workspace, err = realPath(workspace)
 		case cmd.Flags().Changed("store"):

@@ -31,7 +31,7 @@ resource read and prompt before the server sees it. Everything else passes throu
 		Example: `  av mcp -- npx -y @modelcontextprotocol/server-filesystem .
   av mcp --server-url https://example.com/mcp --header-env Authorization=EXAMPLE_AUTH
   av mcp --draft -- npx -y @modelcontextprotocol/server-filesystem . > policy.yaml`,
-		Args:              cli.Args(0, cli.Many),
+		Args:              cli.AnyArgs(0, cli.Many),
 		ValidArgsFunction: cli.Files(),
 	}
 	var (

@@ -67,7 +67,7 @@ func (a app) state() *cobra.Command {
 		Short:   "Print facts, grants, readings or any other part of State",
 		Long:    "Print the entries of State whose keys begin with PREFIX. Each Law's begin with its name.\nValues are as SPEC.md gives them: times in milliseconds, money and numbers in millionths.",
 		Example: "  av state persistence/fact/order/\n  av state delegation/grant/",
-		Args:    cli.Args(1, 1),
+		Args:    cli.AnyArgs(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var entries []kernel.Change
 			err := a.Open(cmd.Context(), func(k *agentvector.Kernel) (err error) { entries, err = k.State(cmd.Context(), args[0]); return err })

@@ -45,8 +45,7 @@ func (a app) switching(cmd *cobra.Command, call stewardCall, done string) *cobra
 		if cmd.Flags().Changed("actor") {
 			args = append(args, *flag)
 		}
-		// An empty variable in a script must not come to mean everyone.
-		if len(args) > 1 || len(args) == 1 && args[0] == "" {
+		if len(args) > 1 {
 			return cli.Usagef(cmd, "name one actor, or none for everyone")
 		}
 		actor := cmp.Or(args...)

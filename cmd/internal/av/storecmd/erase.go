@@ -39,16 +39,11 @@ The command says where a name remains. Backups and bundles are out of its reach.
 	flags.BoolVar(&e.DryRun, "dry-run", false, "only say what would be erased, and what would remain")
 	cli.DurationVar(cmd, &e.Wait, "wait", time.Minute, "give replicas this `DURATION` to purge their files")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		given := false
-		for _, name := range []string{"actor", "subject", "older-than"} {
-			// An empty variable in a script must not come to mean everyone.
-			if flag := flags.Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
-				return fmt.Errorf("--%s is empty", name)
-			} else if flag.Changed {
-				given = true
-			}
+		// An empty variable in a script must not come to mean everyone. Other flags for TEXT may be empty.
+		if flags.Changed("subject") && strings.TrimSpace(e.Subject) == "" {
+			return errors.New("--subject is empty")
 		}
-		if !given {
+		if e.Actor == "" && e.Subject == "" && *age == "" {
 			return cli.Usagef(cmd, "say what to erase, with --actor, --subject or --older-than")
 		}
 		if minutesOrMonths.MatchString(*age) {
@@ -59,8 +54,6 @@ The command says where a name remains. Backups and bundles are out of its reach.
 			} else if e.Before.After(time.Now()) {
 				return errors.New("--older-than is in the future, so it would take every Event")
 			}
-		}
-		if !e.Before.IsZero() {
 			a.Warnf("Older than %s means before %s.", *age, cli.Stamp(e.Before.UnixMilli()))
 		}
 		e.Progress = a.Progress("searching")
