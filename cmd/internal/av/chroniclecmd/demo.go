@@ -15,7 +15,7 @@ import (
 var Demo = demo.Script{
 	Example: chronicle.Name,
 	Next:    "av chronicle check examples/chronicle/world.yaml",
-	Play:    func(s *demo.Stage) { s.Run("adventure.yaml", time.Now(), telling{s}.play) },
+	Play:    func(s *demo.Stage) { s.Run("adventure.yaml", time.Time{}, telling{s}.play) },
 }
 
 // telling is the story in examples/chronicle as it is played.

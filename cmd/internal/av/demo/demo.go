@@ -110,12 +110,12 @@ func playActions(s *Stage) {
 	})
 }
 
-// beginning returns the time that the first action states, so that its example plays the same on any day, or else now.
+// beginning returns the time that the first action states, so that its example plays the same on any day. It may be zero.
 func beginning(actions string) time.Time {
 	for line := range intake.Lines(strings.NewReader(actions)) {
-		return cmp.Or(line.Proposal.At, time.Now())
+		return line.Proposal.At
 	}
-	return time.Now()
+	return time.Time{}
 }
 
 func (s *Stage) replay(next string) error {

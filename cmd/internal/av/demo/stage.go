@@ -31,13 +31,18 @@ type Stage struct {
 	tokens map[string]string // by actor
 }
 
-// Run makes the store at a time, and plays on it what a file of the example tells.
+// Run makes the store, and plays on it what a file of the example tells.
+// Unless that states the time at which it begins, the store has this machine's clock.
 func (s *Stage) Run(source string, begins time.Time, play func()) {
 	if s.Err != nil {
 		return
 	}
-	s.Clock.Set(begins)
-	k, err := agentvector.InitAt(s.Dir, s.Policy, &s.Clock)
+	var clock *agentvector.Clock
+	if !begins.IsZero() {
+		clock = &s.Clock
+		clock.Set(begins)
+	}
+	k, err := agentvector.InitAt(s.Dir, s.Policy, clock)
 	s.Err = s.Use(s.Ctx, k, err, func(k *agentvector.Kernel) error {
 		s.Kernel = k
 		s.Narrate("Deciding examples/" + s.Example + "/" + source + " into a new store. Nothing is run.")
