@@ -1,7 +1,6 @@
 package avreplay
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -10,13 +9,13 @@ import (
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/cmd/internal/explain"
 	"github.com/agentvector/agentvector/kernel"
-	"github.com/agentvector/agentvector/laws"
 	"github.com/agentvector/agentvector/replay"
 )
 
-// shownItems keeps a story to a screen. JSON has it all.
-const shownItems = 12
+// shownText is how many characters of a line are shown to people. JSON has them all.
+const shownText = 1000
 
 func (a *app) explain() *cobra.Command {
 	return &cobra.Command{
@@ -99,85 +98,52 @@ func (a *app) tell(s *replay.Story) {
 	e := agentvector.EntryOf(*s.Event)
 	a.Linef("%s  %s  %s", a.Paint(cli.Bold, fmt.Sprint("Event ", e.Seq)), a.Outcome(e.Outcome, 0), cli.Stamp(e.Action.Time))
 	if e.ErasedBy != 0 {
-		a.Linef("  Its body was erased by Event %d, so it cannot be decided again. Its code was %s.", e.ErasedBy, e.Code)
+		a.Linef("  [%s]\n", e.Code)
 	} else {
-		a.tellAction(s, e)
+		a.Linef("  %s\n", a.Describe(e.Actor, e.Kind, e.Args))
 	}
-	for _, r := range s.Rulings {
-		a.tellRuling(r)
-	}
-	if len(s.Event.Changes) > 0 {
-		a.heading("It changed")
-		some(a, s.Event.Changes, func(c kernel.Change) {
-			if c.Value.Exists() {
-				a.Linef("  put     %s  %s", cli.ShortDigests(c.Key), cli.ShowValue(c.Key, c.Value))
-			} else {
-				a.Linef("  delete  %s", cli.ShortDigests(c.Key))
+	explainer := explain.Explainer{Show: func(text string) string { return cli.Cut(text, shownText) }}
+	var unfollowed string
+	for _, l := range explainer.Explain(s, true) {
+		switch l.Tag {
+		case "unless followed":
+			unfollowed = l.Text
+		case "asked by":
+			a.tellLine(l)
+			for key, value := range e.Labels.Entries() {
+				a.Linef("  label     %s=%s", key, value.Text())
 			}
-		})
+		default:
+			a.tellLine(l)
+		}
 	}
 	a.tellEvents("Before it", s.Earlier)
 	a.tellEvents("After it", s.Later)
-	if s.Later == nil && e.ErasedBy == 0 {
-		if e.Outcome == kernel.Escalate {
-			a.Linef("\nNobody has answered it.")
-		} else if kind := s.Before.Kind(e.Kind); e.Outcome == kernel.Allow && kind != nil && !kind.Safe {
-			a.Linef("\nNo %s has followed, so the log does not say whether it ran.", laws.ReceiptKind)
-		}
+	if s.Later == nil && unfollowed != "" {
+		a.Linef("\n%s", unfollowed)
 	}
 }
 
-func (a *app) tellAction(s *replay.Story, e agentvector.Entry) {
-	a.Linef("  %s", a.Describe(e.Actor, e.Kind, e.Args))
-	a.Linef("\n  asked by  %s, as %s", e.Principal.Name, cmp.Or(strings.Join(e.Principal.Roles, " and "), "no role"))
-	for _, field := range [][2]string{{"in", e.Args.Get("cwd").Text()}, {"id", e.ID}} {
-		if field[1] != "" {
-			a.Linef("  %-8s  %s", field[0], field[1])
-		}
+func (a *app) tellLine(l explain.Line) {
+	var decision kernel.Decision
+	switch isVerdict := decision.UnmarshalText([]byte(l.Tag)) == nil; {
+	case l.Tag == "law", l.Tag == "heading":
+		a.heading(l.Text)
+	case isVerdict && l.Key == "":
+		a.Linef("  %s", a.Outcome(decision, 0))
+	case isVerdict:
+		a.Linef("  %s  %s %s", a.Outcome(decision, 8), l.Text, a.Paint(cli.Dim, "["+l.Key+"]"))
+	case l.Tag == "replay failed":
+		a.Linef("  replay    %s %s", a.Paint(cli.Red, "FAILED:"), l.Text)
+	case l.Tag == "rule":
+		a.Linef("  rule      %s: %s", l.Key, l.Text)
+	case len(l.Events) == 1:
+		a.Linef("  %-8s  %s Event %d", l.Tag, l.Text, l.Events[0])
+	case len(l.Events) > 1:
+		a.Linef("  %-8s  %s Events %s", l.Tag, l.Text, cli.Numbers(l.Events))
+	default:
+		a.Linef("  %-8s  %s", l.Tag, strings.TrimSpace(l.Key+"  "+l.Text))
 	}
-	for key, value := range e.Labels.Entries() {
-		a.Linef("  label     %s=%s", key, value.Text())
-	}
-	switch e.Found.Get("resolved").Text() {
-	case "lexical":
-		a.Linef("  paths     taken as written, without sight of the agent's disk")
-	case "caller":
-		a.Linef("  paths     resolved by the caller, on its own machine")
-	}
-	if s.Policy != 0 {
-		a.Linef("  policy    the one that Event %d set", s.Policy)
-	}
-	if s.Fault == nil {
-		a.Linef("  replay    decided again, and every byte agrees")
-	} else {
-		a.Linef("  replay    %s %s", a.Paint(cli.Red, "FAILED:"), s.Fault.Problem)
-	}
-}
-
-func (a *app) tellRuling(r replay.Ruling) {
-	if a.heading(r.Law); r.Verdicts == nil {
-		a.Linef("  %s", a.Paint(cli.Dim, "had nothing to say"))
-	}
-	some(a, r.Verdicts, func(v kernel.Verdict) {
-		if v.Code == kernel.Allowed.Code {
-			a.Linef("  %s", a.Outcome(v.Decision, 0))
-		} else {
-			a.Linef("  %s  %s %s", a.Outcome(v.Decision, 8), v.Reason(), a.Paint(cli.Dim, "["+v.Code+"]"))
-		}
-	})
-	rule := func(r replay.Rule) { a.Linef("  rule      %s: %s", r.Place, cli.Cut(r.Text, cli.ShownValue)) }
-	some(a, r.Claims, func(c replay.Claim) {
-		a.Linef("  asked     %s", c.Text)
-		some(a, c.Rules, rule)
-	})
-	some(a, r.Rules, rule)
-	some(a, r.Reads, func(e replay.Entry) {
-		if e.Value.Exists() {
-			a.Linef("  read      %s  %s\n            %s", cli.ShortDigests(e.Key), cli.ShowValue(e.Key, e.Value), a.Paint(cli.Dim, writers(e)))
-		} else {
-			a.Linef("  read      %s", a.Paint(cli.Dim, cli.ShortDigests(e.Key)+"  (absent)"))
-		}
-	})
 }
 
 func (a *app) tellEvents(title string, events []*kernel.Event) {
@@ -186,16 +152,5 @@ func (a *app) tellEvents(title string, events []*kernel.Event) {
 	}
 	for _, e := range entriesOf(events) {
 		a.Entry(e)
-	}
-}
-
-// some prints the first few of a list.
-func some[T any](a *app, items []T, show func(T)) {
-	for i, item := range items {
-		if i == shownItems && len(items) > i+1 {
-			a.Linef("  %s", a.Paint(cli.Dim, fmt.Sprintf("and %d more, which --json has", len(items)-i)))
-			break
-		}
-		show(item)
 	}
 }

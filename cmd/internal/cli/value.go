@@ -8,8 +8,8 @@ import (
 	"github.com/agentvector/agentvector/kernel"
 )
 
-// ShownValue is how many characters of a value or a rule are shown to people.
-const ShownValue = 300
+// shownValue is how many characters of a value are shown to people.
+const shownValue = 300
 
 var digest = regexp.MustCompile(`\b([0-9a-f]{12})[0-9a-f]{52}\b`)
 
@@ -33,7 +33,7 @@ func ShowValue(key string, v kernel.Value) string {
 		return fmt.Sprintf("a policy of %s, with the digest %.12s…", v.Get("domain").Text(), v.Digest())
 	}
 	if v.Type() != kernel.MapType {
-		return Cut(v.String(), ShownValue)
+		return Cut(v.String(), shownValue)
 	}
 	var words []string
 	parts := strings.Split(key, "/")
@@ -60,5 +60,5 @@ func ShowValue(key string, v kernel.Value) string {
 		}
 		words = append(words, name+"="+text)
 	}
-	return Cut(ShortDigests(strings.Join(words, " ")), ShownValue)
+	return Cut(ShortDigests(strings.Join(words, " ")), shownValue)
 }

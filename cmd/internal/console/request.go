@@ -1,12 +1,12 @@
 package console
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
+	"github.com/agentvector/agentvector/cmd/internal/explain"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
@@ -26,18 +26,13 @@ type request struct {
 	Asked   int64  `json:"asked"`
 	Expires int64  `json:"expires"`
 	// Subject is a tool's input, the command, the URL or the path, or else all of the arguments.
-	Subject string `json:"subject"`
-	Facts   []fact `json:"facts"`
+	Subject string         `json:"subject"`
+	Facts   []explain.Fact `json:"facts"`
 	// More counts the Facts that were left out.
 	More int `json:"more"`
 	// Like is what a standing approval would cover. It is empty if none could.
 	Like   []like `json:"like"`
 	Erased bool   `json:"erased"`
-}
-
-type fact struct {
-	Label string `json:"label"`
-	Text  string `json:"text"`
 }
 
 type like struct {
@@ -51,7 +46,7 @@ func requestOf(words *cli.Printer, e agentvector.Entry, expires int64) request {
 	r := request{Seq: e.Seq, Actor: e.Actor, Kind: e.Kind, Asked: e.Time.UnixMilli(), Expires: expires, Like: likesOf(e), Erased: e.ErasedBy != 0}
 	add := func(label, text string) {
 		if text != "" {
-			r.Facts = append(r.Facts, fact{label, text})
+			r.Facts = append(r.Facts, explain.Fact{Label: label, Text: text})
 		}
 	}
 	if r.Erased {
@@ -73,48 +68,7 @@ func requestOf(words *cli.Printer, e agentvector.Entry, expires int64) request {
 	} else {
 		add("with", words.Arguments(e.Kind, rest))
 	}
-	// Redaction can hide part of a command, but not the programs that it was found to run.
-	if strings.Contains(r.Subject, redact.Mark) {
-		for _, c := range e.Found.Get("commands").Items() {
-			var words []string
-			for _, word := range c.Get("words").Items() {
-				words = append(words, cmp.Or(word.Text(), "…"))
-			}
-			add("run", strings.Join(words, " "))
-		}
-	}
-	for _, h := range e.Found.Get("hosts").Items() {
-		if h.Get("send").Bool() {
-			add("send to", h.Get("host").Text())
-		} else {
-			add("contact", h.Get("host").Text())
-		}
-	}
-	// Changes come first, so that a list which is cut short has them.
-	for _, changes := range []bool{true, false} {
-		for _, p := range e.Found.Get("paths").Items() {
-			if op := p.Get("op").Text(); changes != (op == "write" || op == "delete") {
-				continue
-			} else if p.Get("tree").Exists() {
-				add(op+" all of", p.Get("path").Text())
-			} else {
-				add(op, p.Get("path").Text())
-			}
-		}
-	}
-	add("in", cmp.Or(e.Found.Get("cwd").Text(), e.Args.Get("cwd").Text()))
-	for key, v := range rest.Entries() {
-		switch {
-		case words.Arguments(e.Kind, kernel.Map(key, v)) != "":
-		case e.Args.Get("input").Exists():
-			add("note", "A long value in its input is cut short, and ends with its size. Approving it once covers no other input.")
-		default:
-			add("note", "Its "+key+" is not stored, so it cannot be shown. Approving it once covers no other "+key+".")
-		}
-	}
-	if e.Found.Get("resolved").Text() == "lexical" {
-		add("note", "Its paths are taken as written, without sight of the agent's disk.")
-	}
+	r.Facts = append(r.Facts, explain.Effects(words, e.Kind, e.Args, e.Found)...)
 	return r
 }
 

@@ -1,4 +1,5 @@
-// Package explain puts the story of a decision into lines, for the report and the console to lay out.
+// Package explain puts the story of a decision and what a request would do into lines,
+// for the terminal, the report and the console to lay out.
 package explain
 
 import (
@@ -27,7 +28,7 @@ type Line struct {
 	Events []int64 `json:"events"`
 }
 
-// Explainer puts Stories into words, as avreplay explain does.
+// Explainer puts Stories into words.
 type Explainer struct {
 	// Show makes text from the log fit to show.
 	Show func(string) string

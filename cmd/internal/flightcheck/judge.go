@@ -2,7 +2,6 @@ package flightcheck
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/agentvector/agentvector/domainlaws"
@@ -36,9 +35,6 @@ type judge struct {
 }
 
 func newJudge(o Options) (*judge, error) {
-	if domain := o.Policy.Get("domain").Text(); domain != domainlaws.Flight.Name {
-		return nil, fmt.Errorf("the policy's domain is %s, and a plan needs one that begins domain: flight", domain)
-	}
 	base := o.Policy.Get("base")
 	j := &judge{ceiling: base.Get("max_height").Int(), aircraft: o.Aircraft, now: o.TakeOff.UnixMilli()}
 	for name := range base.Get("aircraft").Entries() {

@@ -32,9 +32,6 @@ type Options struct {
 
 // Import judges a file's bytes. After an error it leaves no store, since part of a flight could pass for all of it.
 func Import(ctx context.Context, data []byte, o Options) (_ *Report, err error) {
-	if domain := o.Policy.Get("domain").Text(); domain != domainlaws.Flight.Name {
-		return nil, fmt.Errorf("the policy's domain is %s, and a log needs one that begins domain: flight", domain)
-	}
 	log, err := tlog.Read(data)
 	if err != nil {
 		return nil, err

@@ -1,16 +1,14 @@
 package stewardcmd
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
-	"github.com/agentvector/agentvector/internal/intake/redact"
+	"github.com/agentvector/agentvector/cmd/internal/explain"
 )
 
 func (a app) approve() *cobra.Command {
@@ -81,29 +79,8 @@ func (a app) printApproval(w agentvector.Approval) {
 	for _, reason := range w.Reasons {
 		a.Linef("    why     %s", reason)
 	}
-	// Redaction can hide part of a command, but not the programs that it was found to run.
-	if strings.Contains(w.Args.Get("command").Text(), redact.Mark) {
-		for _, c := range w.Found.Get("commands").Items() {
-			var words []string
-			for _, word := range c.Get("words").Items() {
-				words = append(words, cmp.Or(word.Text(), "…"))
-			}
-			a.Linef("    run     %s", strings.Join(words, " "))
-		}
-	}
-	for _, p := range w.Found.Get("paths").Items() {
-		below := ""
-		if p.Get("tree").Exists() {
-			below = ", and what is below it"
-		}
-		a.Linef("    %-7s %s%s", p.Get("op").Text(), p.Get("path").Text(), below)
-	}
-	for _, h := range w.Found.Get("hosts").Items() {
-		verb := "contact"
-		if h.Get("send").Bool() {
-			verb = "send to"
-		}
-		a.Linef("    %s %s", verb, h.Get("host").Text())
+	for _, f := range explain.Effects(a.Printer, w.Kind, w.Args, w.Found) {
+		a.Linef("    %-7s %s", f.Label, f.Text)
 	}
 	a.Linef("    expires %s\n", w.Expires.Format(time.RFC3339))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/cmd/internal/cli"
 	"github.com/agentvector/agentvector/internal/intake"
+	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 	"github.com/agentvector/agentvector/laws"
 )
@@ -157,7 +158,7 @@ func patternsFor(causes []kernel.Verdict, given string) (patterns []any, whats [
 		like := laws.Like(v)
 		if wider := like.With("what", given); given != "" && laws.Fits(v, wider) {
 			like, used = wider, true
-		} else if !laws.Fits(v, like) {
+		} else if !laws.Fits(v, like) || strings.Contains(like.Get("what").Text(), redact.Mark) { // which would stand for any secret
 			return nil, nil, fmt.Errorf("no pattern can stand for this cause, so use av approve: %s", v.Reason())
 		}
 		pattern := map[string]any{}

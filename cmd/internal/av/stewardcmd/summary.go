@@ -47,7 +47,10 @@ func (a app) printSummary(s agentvector.Summary, workspace string) {
 				a.Linef("%-9s  and %d more", "", len(list.tallies)-i)
 				break
 			}
-			name := cmp.Or(strings.TrimPrefix(t.Name, workspace+"/"), "others")
+			name := cmp.Or(t.Name, "others")
+			if workspace != "" {
+				name = strings.TrimPrefix(name, workspace+"/")
+			}
 			a.Linef("%-9s  %s  %s", title, name, a.Paint(cli.Dim, fmt.Sprintf("%s, the last in Event %d", cli.Count(t.Count, "time"), t.Last)))
 		}
 	}
