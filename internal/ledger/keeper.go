@@ -55,6 +55,7 @@ func (k *keeper) wake() {
 func (l *Ledger) keep() {
 	defer close(l.keeper.done)
 	defer l.store.disk.Catch()
+	marks := marker{store: l.store}
 	for last := false; !last; {
 		select {
 		case <-l.keeper.due:
@@ -68,18 +69,12 @@ func (l *Ledger) keep() {
 			return
 		}
 		for head := l.Head().Seq; l.keeper.nextMark.Load() <= head; head = l.Head().Seq {
-			l.markUpTo(head)
+			next, err := marks.markUpTo(head, l.keeper.take())
+			if err != nil {
+				// No decision needs a mark, and avreplay verify names the damage.
+				next = kernel.MaxInt
+			}
+			l.keeper.nextMark.Store(next)
 		}
-	}
-}
-
-func (l *Ledger) markUpTo(head int64) {
-	for recent := l.keeper.take(); l.keeper.nextMark.Load() <= head; {
-		next, err := l.store.mark(head, recent)
-		if err != nil {
-			// No decision needs a mark, and avreplay verify names the damage.
-			next = kernel.MaxInt
-		}
-		l.keeper.nextMark.Store(next)
 	}
 }

@@ -2,10 +2,8 @@ package ledger
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/cockroachdb/pebble/v2"
 
@@ -52,57 +50,6 @@ func (s *Store) Mark(upTo int64) (data []byte, err error) {
 		err = fmt.Errorf("the store is damaged at Event %d: %w", seq, history.ErrDamaged)
 	}
 	return data, err
-}
-
-// mark adds the next mark, if it is due by an Event, and returns when the one after is.
-// It reads from the log only the Events that come before the recent steps.
-func (s *Store) mark(upTo int64, recent []history.Step) (next int64, err error) {
-	seq, size, err := s.findMark(upTo)
-	if next = history.NextAfter(seq, size); err != nil || next > upTo {
-		return next, err
-	}
-	data, err := s.Mark(seq)
-	last, damage := history.Decode(data)
-	if err = errors.Join(err, damage); err != nil {
-		return 0, err
-	}
-	trail, stored := history.From(last), next
-	if len(recent) > 0 {
-		stored = min(next, recent[0].Head.Seq-1)
-	}
-	if err := s.follow(trail, stored); err != nil {
-		return 0, err
-	}
-	for _, step := range recent {
-		if seq := step.Head.Seq; seq > trail.Head.Seq && seq <= next {
-			trail.Take(step)
-		}
-	}
-	data = trail.Mark().Encode()
-	var n uint32
-	for part := range slices.Chunk(data, partSize) {
-		if err, n = s.db.Set(partKey(next, n), part, pebble.NoSync), n+1; err != nil {
-			return 0, err
-		}
-	}
-	return history.NextAfter(next, len(data)), s.db.Set(partKey(next, lastPart), binary.AppendUvarint(nil, uint64(len(data))), pebble.NoSync)
-}
-
-// follow takes a trail along the log to an Event.
-func (s *Store) follow(trail *history.Trail, to int64) error {
-	for trail.Head.Seq < to {
-		batch, err := s.Events(trail.Head.Seq+1, to)
-		if len(batch) == 0 {
-			return errors.Join(err, fmt.Errorf("the log lacks Event %d", trail.Head.Seq+1))
-		}
-		for e, err := range batch.Events() {
-			if err != nil || e.Action.Seq != trail.Head.Seq+1 {
-				return errors.Join(err, fmt.Errorf("the log is damaged at Event %d", trail.Head.Seq+1))
-			}
-			trail.Add(e)
-		}
-	}
-	return nil
 }
 
 // Followers returns the Events that follow one up, as history.Answers has it, or the last many.
