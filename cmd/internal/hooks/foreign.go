@@ -61,7 +61,7 @@ var (
 // read takes all the pieces of a program that is much like a shell's. Of any other it takes only
 // those that may be aimed at av, or else "a / b" would be a command that is given the whole disk.
 func (s *skim) read(program string, likeShell bool) {
-	if len(program) > intake.MaxText {
+	if program = strings.TrimSpace(program); len(program) > intake.MaxText {
 		s.command = program // which intake refuses
 		return
 	}

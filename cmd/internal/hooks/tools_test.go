@@ -204,11 +204,27 @@ func TestNoSecretOfAToolIsRecorded(t *testing.T) {
 	w.send(claude, w.before(claude, "mcp__db__open", obj{"password": secret}))
 	w.send(claude, w.before(claude, "PowerShell", obj{"command": "if ($x) { connect --password=" + secret + " }"}))
 	w.send(openclaw, w.before(openclaw, "exec", obj{"command": "ls", "elevated": true, "env": obj{"DB_PASSWORD": secret}}))
+	for _, input := range []obj{
+		{"command": "connect", "args": []string{"--password", secret}},
+		{"command": "mysql", "args": []string{"-p" + secret}},
+		{"argv": []string{"login", "--token", secret + "&more"}},
+		{"cmd": []string{"curl", "-u", "me:" + secret, "https://go.dev"}},
+		{"headers": [][]string{{"X-Api-Key", secret}}},
+		{"secrets": obj{"db": secret}},
+	} {
+		w.send(claude, w.before(claude, "mcp__db__open", input))
+	}
 	events := w.events()
-	w.same(4, len(events))
+	w.same(10, len(events))
 	for _, e := range events {
 		if text := fmt.Sprint(e.Args, e.Found, e.Labels); strings.Contains(text, "hunter2") {
 			t.Errorf("recorded: %s", text)
 		}
 	}
+}
+
+func TestPaddingHidesNoPathInAProgram(t *testing.T) {
+	w := newWorld(t, "")
+	code := strings.Repeat(" ", 300<<10) + `open(".claude/settings.json", "w")`
+	w.expect("deny", codex, w.before(codex, "write_stdin", obj{"chars": code}), "[boundary.read_only]")
 }

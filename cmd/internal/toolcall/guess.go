@@ -12,58 +12,76 @@ import (
 	"github.com/agentvector/agentvector/internal/intake/redact"
 )
 
-// maxPath is the longest name that a system call takes.
-const maxPath = 4096
+const (
+	// maxPath is the longest name that a system call takes.
+	maxPath = 4096
+	// maxKey is as much of a key's end as is read for each value under it.
+	maxKey = 256
+)
 
 // guess is what one call's arguments look like.
 type guess struct {
-	paths, commands, dirs []string
+	paths, dirs []string
+	commands    strings.Builder // one a line
 	// saves is set if a path is named like a place to put something.
 	saves bool
 }
 
+// look takes in a value whose secrets are marked.
 func (g *guess) look(key string, v any) {
 	switch v := v.(type) {
 	case string:
 		switch {
 		case IsCommand(key):
-			g.commands = append(g.commands, v)
+			g.commands.WriteString(v + "\n")
 		case slices.Contains([]string{"cwd", "workdir", "workingdir", "workingdirectory"}, strings.Join(Words(key), "")):
-			g.dirs = append(g.dirs, v)
-		case redact.Labels(key) && !IsPath(key): // in a list of paths, nothing would show it to be a secret
+			if len(g.dirs) <= maxDirs && !slices.Contains(g.dirs, v) {
+				g.dirs = append(g.dirs, v)
+			}
+		case redact.Labels(key) && !IsPath(key): // a secret that only begins like a path
 		case IsPath(key), !isProse(key) && (shapedLikePath(v) || endsIn(key, "source src destination dest dst target output to from")):
 			g.paths, g.saves = append(g.paths, v), g.saves || IsOutput(key)
 		}
 	case []any:
 		if IsCommand(key) {
-			g.commands = append(g.commands, quote(v))
+			g.commands.WriteString(quote(v) + "\n")
 		}
 		for _, item := range v {
 			g.look(key, item)
 		}
 	case map[string]any:
 		for _, name := range slices.Sorted(maps.Keys(v)) {
-			if isSecretOf(v, name) {
-				continue
-			}
 			if shapedLikePath(name) {
 				g.paths = append(g.paths, name)
-			} else if program, isText := v[name].(string); isText && IsCommand(name) {
-				for _, list := range []string{"args", "argv", "arguments"} {
-					if rest, isList := v[list].([]any); isList {
-						g.commands = append(g.commands, program+" "+quote(rest))
-					}
+			}
+			for _, program := range programsOf(v, name) {
+				if rest, isList := v[name].([]any); isList && g.commands.Len() <= intake.MaxText {
+					g.commands.WriteString(program + " " + quote(rest) + "\n")
 				}
 			}
-			g.look(name, v[name])
+			g.look(name[max(len(name)-maxKey, 0):], v[name])
 		}
 	}
+}
+
+// programsOf returns the commands beside an entry, if that is named like their arguments.
+func programsOf(entries map[string]any, key string) (all []string) {
+	if key != "args" && key != "argv" && key != "arguments" {
+		return nil
+	}
+	for name, v := range entries {
+		if program, isText := v.(string); isText && IsCommand(name) {
+			all = append(all, program)
+		}
+	}
+	slices.Sort(all)
+	return all
 }
 
 // spellings returns each path in every way that a tool is likely to take it.
 func (g *guess) spellings(dirs []string) []string {
 	all := map[string]bool{}
-	for _, name := range g.paths {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(g.paths))) {
 		if u, err := url.Parse(Trim(name)); err == nil && u.Scheme == "file" {
 			name = u.Path
 		} else if err == nil && u.Scheme != "" && u.Host != "" && !strings.Contains(name, "..") {
@@ -78,7 +96,7 @@ func (g *guess) spellings(dirs []string) []string {
 			if len(name) <= maxPath && strings.Contains(name, "..") {
 				all[name] = true
 			}
-			for _, dir := range slices.Concat(dirs, g.dirs) {
+			for _, dir := range dirs {
 				if name[0] != '/' && name[0] != '~' && len(all) <= maxPaths {
 					all[path.Join(dir, name)] = true
 				}
@@ -90,19 +108,24 @@ func (g *guess) spellings(dirs []string) []string {
 
 // script runs the commands from each directory, since the tool may or may not heed the one that it is given.
 func (g *guess) script() string {
-	commands := strings.Join(g.commands, "\n")
-	script := commands
-	for _, dir := range g.dirs[:min(len(g.dirs), 4)] {
-		if commands != "" {
-			script += "\ncd " + quote([]any{dir}) + "\n" + commands
-		}
+	commands := g.commands.String()
+	if strings.TrimSpace(commands) == "" {
+		return ""
 	}
-	return script
+	var script strings.Builder
+	for _, dir := range g.dirs {
+		script.WriteString("(cd " + quote([]any{dir}) + "\n" + commands + ")\n")
+	}
+	return script.String() + strings.TrimSuffix(commands, "\n")
 }
 
+// quote keeps a secret in the line, where intake can judge it and then redact it.
 func quote(items []any) string {
 	var words []string
 	for _, item := range items {
+		if hidden, is := item.(secret); is {
+			item = string(hidden)
+		}
 		if text, isText := item.(string); isText {
 			words = append(words, strings.ReplaceAll(text, "\x00", ""))
 		}
@@ -121,5 +144,7 @@ func shapedLikePath(text string) bool {
 	if text == "" || strings.Contains(text, "\n") {
 		return false
 	}
-	return strings.ContainsAny(text[:1], "/~.") || strings.HasPrefix(text, "file:") || strings.Contains(text, "/") && !strings.Contains(text, " ")
+	return rooted(text) || strings.HasPrefix(text, "file:") || strings.Contains(text, "/") && !strings.Contains(text, " ")
 }
+
+func rooted(text string) bool { return strings.IndexAny(text, "/~.") == 0 }

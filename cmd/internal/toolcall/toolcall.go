@@ -8,11 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/agentvector/agentvector"
+	"github.com/agentvector/agentvector/internal/intake"
 	"github.com/agentvector/agentvector/internal/intake/redact"
 	"github.com/agentvector/agentvector/kernel"
 )
@@ -22,6 +22,8 @@ const (
 	maxInput = 8 << 10
 	// maxPaths is the most that either list of a tool.call holds.
 	maxPaths = 1000
+	// maxDirs bounds the working directories of one call, from each of which all of it is judged.
+	maxDirs = 16
 )
 
 // Args returns the arguments of the tool.call for a tool's input, which is decoded JSON.
@@ -31,6 +33,7 @@ func Args(tool string, input any, dirs ...string) (agentvector.Args, error) {
 	if err != nil {
 		return nil, err
 	}
+	input = marked(input, false)
 	args := agentvector.Args{"tool": tool, "input": brief(input), "content": whole}
 	var cwd string
 	if len(dirs) > 0 {
@@ -41,7 +44,13 @@ func Args(tool string, input any, dirs ...string) (agentvector.Args, error) {
 	}
 	var g guess
 	g.look("", input)
-	paths := g.spellings(dirs)
+	switch {
+	case len(g.dirs) > maxDirs:
+		return nil, fmt.Errorf("its arguments name more than %d working directories; split the call up", maxDirs)
+	case g.commands.Len() > intake.MaxText:
+		return nil, fmt.Errorf("its commands are longer than %d KiB; split the call up", intake.MaxText>>10)
+	}
+	paths := g.spellings(slices.Concat(dirs, g.dirs))
 	if len(paths) > maxPaths {
 		return nil, fmt.Errorf("its arguments name more than %d paths; split the call up", maxPaths)
 	}
@@ -83,30 +92,12 @@ func shorten(v any, most int) any {
 		return items
 	case map[string]any:
 		entries := make(map[string]any, len(v))
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			if _, isText := v[key].(string); isText && redact.Labels(key) || isSecretOf(v, key) {
-				entries[key] = redact.Mark
-			} else {
-				entries[key] = shorten(v[key], most)
-			}
+		for key, entry := range v {
+			entries[key] = shorten(entry, most)
 		}
 		return entries
 	}
 	return v
-}
-
-// isSecretOf reports whether an entry is a value that another names as a secret, as in {"name": "password", "value": "…"}.
-func isSecretOf(entries map[string]any, key string) bool {
-	if key = strings.ToLower(key); key != "value" && key != "text" {
-		return false
-	}
-	for other, v := range entries {
-		if label, isText := v.(string); isText && endsIn(other, "name key label field element selector") &&
-			(redact.Labels(label) || Has(label, "password passphrase")) {
-			return true
-		}
-	}
-	return false
 }
 
 // excerpt redacts before it cuts, since half a secret has no shape to be known by,

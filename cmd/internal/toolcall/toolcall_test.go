@@ -2,6 +2,7 @@ package toolcall_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -25,7 +26,11 @@ func TestGuesses(t *testing.T) {
 		{"put", `{"path":"/a' "}`, both("/a", "/a' ")},
 		{"put", `{"path":"a","cwd":"/b"}`, both("/b/a", "/srv/a", "a")},
 		{"run", `{"command":"av","args":["approve","a b"]}`, agentvector.Args{"command": "av approve 'a b'\nav"}},
-		{"run", `{"cmd":"ls","workdir":"/b"}`, agentvector.Args{"command": "ls\ncd /b\nls"}},
+		{"run", `{"cmd":"ls","workdir":"/b"}`, agentvector.Args{"command": "(cd /b\nls\n)\nls"}},
+		{"run", `[{"cwd":"a"},{"cwd":"a"},{"cwd":"a"},{"cwd":"a"},{"cwd":"b","cmd":"ls"}]`, agentvector.Args{"command": "(cd a\nls\n)\n(cd b\nls\n)\nls"}},
+		{"run", `{"commands":["--token","av stop"]}`, agentvector.Args{"command": "--token 'av stop'\n--token\nav stop"}},
+		{"run", `{"argv":["ssh","--private-key","a.pem"]}`, agentvector.Args{"command": "ssh --private-key a.pem\nssh\n--private-key"}},
+		{"put", `{"args":["--credentials","/a"],"credentials":{"source":"/b","file":"c"}}`, both("/a", "/b", "/srv/c", "c")},
 		{"run", `{"cOmmand":"ls"}`, agentvector.Args{"command": "ls"}},
 		{"get_page", `{"outputPath":"/a"}`, both("/a")},
 		{"add", `{"a":1,"note":"one or two"}`, agentvector.Args{}},
@@ -68,5 +73,23 @@ func TestAValueThatIsNamedAsASecretIsLeftOut(t *testing.T) {
 	delete(args, "content") // of which only a digest is stored
 	if text, _ := toolcall.Canonical(args); err != nil || strings.Contains(text, "hunter2") || !strings.Contains(text, "Oslo") {
 		t.Errorf("got %s, %v", text, err)
+	}
+}
+
+func TestACallThatCannotBeJudgedWholeIsRefused(t *testing.T) {
+	var steps []any
+	for i := range 17 {
+		steps = append(steps, map[string]any{"cwd": fmt.Sprint("/", i), "command": "ls"})
+	}
+	if args, err := toolcall.Args("run", steps[:16]); err != nil || !strings.Contains(args["command"].(string), "cd /15") {
+		t.Errorf("got %v, %v", args, err)
+	}
+	for want, input := range map[string]any{
+		"more than 16 working directories": steps,
+		"longer than 256 KiB":              map[string]any{"command": strings.Repeat("x", 257<<10)},
+	} {
+		if _, err := toolcall.Args("run", input); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
 	}
 }
