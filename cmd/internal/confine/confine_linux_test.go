@@ -375,6 +375,16 @@ func TestASecretThatLosesItsMaskEndsTheRun(t *testing.T) {
 	s.contains(r.end(1), ".env was replaced from outside")
 }
 
+// Some filesystems give the new file the inode of the old.
+func TestASecretThatIsRemovedAndMadeAnewEndsTheRun(t *testing.T) {
+	s := newSite(t)
+	s.outside("echo text > .env")
+	s.init("")
+	r := s.start("echo paused; sleep 60")
+	s.outside("rm .env; echo new > .env")
+	s.contains(r.end(1), ".env was replaced from outside")
+}
+
 func TestAnAgentCannotPlantWhatItsNextSessionLoads(t *testing.T) {
 	s := newSite(t)
 	s.env = append(s.env, "GEMINI_CLI_HOME="+s.home+"/moved")

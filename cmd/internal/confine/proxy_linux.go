@@ -68,10 +68,11 @@ func newProxy(b api.Backend, a agent) *proxy {
 		ErrorHandler: func(w http.ResponseWriter, _ *http.Request, err error) { fail(w, err) },
 		Transport: &http.Transport{
 			DisableKeepAlives: true, DisableCompression: true, // each request is decided
-			Proxy: func(r *http.Request) (*url.URL, error) { return p.upstream(r.URL) },
+			// To choose again, by the host as it was spelt, could give that host the password of the machine's proxy.
+			Proxy: func(r *http.Request) (*url.URL, error) { return r.Context().Value(wayKey{}).(way).via, nil },
 			DialContext: func(ctx context.Context, _, address string) (net.Conn, error) {
-				if addresses, direct := ctx.Value(addressesKey{}).([]string); direct {
-					return dialAny(ctx, addresses)
+				if to := ctx.Value(wayKey{}).(way); to.via == nil {
+					return dialAny(ctx, to.addresses)
 				}
 				return dialAny(ctx, []string{address})
 			},
@@ -80,7 +81,13 @@ func newProxy(b api.Backend, a agent) *proxy {
 	return p
 }
 
-type addressesKey struct{}
+// way leads to a host: straight to the addresses that were decided with it, or by a proxy that looks them up.
+type way struct {
+	addresses []string
+	via       *url.URL
+}
+
+type wayKey struct{}
 
 func usualPort(scheme string) string {
 	if scheme == "http" {
@@ -110,23 +117,20 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	target := &url.URL{Scheme: scheme, Host: net.JoinHostPort(host, cmp.Or(r.URL.Port(), usualPort(scheme))), Path: "/"}
 	ctx, cancel := context.WithTimeout(r.Context(), connectFor)
 	defer cancel()
-	addresses, via, err := p.route(ctx, target)
+	to, err := p.route(ctx, target)
 	if err != nil {
 		fail(w, err)
 		return
 	}
 	if !tunnel {
-		if via == nil {
-			r = r.WithContext(context.WithValue(r.Context(), addressesKey{}, addresses))
-		}
-		p.plain.ServeHTTP(w, r)
+		p.plain.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), wayKey{}, to)))
 		return
 	}
 	var far net.Conn
-	if via == nil {
-		far, err = dialAny(ctx, addresses)
+	if to.via == nil {
+		far, err = dialAny(ctx, to.addresses)
 	} else {
-		far, err = dialThrough(ctx, via, target.Host)
+		far, err = dialThrough(ctx, to.via, target.Host)
 	}
 	if err != nil {
 		fail(w, err)
@@ -147,37 +151,45 @@ func (p *proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// route decides a host, and returns the addresses that were decided with it, or else the proxy that looks them up.
-func (p *proxy) route(ctx context.Context, target *url.URL) (addresses []string, via *url.URL, err error) {
+// route decides a host, and returns the way to it.
+func (p *proxy) route(ctx context.Context, target *url.URL) (to way, err error) {
 	policy, err := toolcall.Policy(ctx, p.kernel)
 	if err != nil {
-		return nil, nil, err
+		return to, err
 	}
 	blocked, _ := pattern.CompileHosts(policy.Get(laws.Boundary.Name).Get("blocked_hosts"))
 	host := target.Hostname()
 	if err := p.admit(ctx, target, blocked); err != nil {
-		return nil, nil, err
+		return to, err
 	}
-	if via, err = p.upstream(target); via != nil || err != nil {
-		return nil, via, err
+	if to.via, err = p.upstream(target); to.via != nil || err != nil {
+		return to, err
 	}
 	found, err := p.lookUp(ctx, "ip", host)
 	if err != nil {
-		return nil, nil, err
+		return to, err
 	}
 	for _, ip := range found {
 		ip = ip.WithZone("").Unmap()
 		at := &url.URL{Scheme: target.Scheme, Host: net.JoinHostPort(ip.String(), target.Port()), Path: "/"}
 		// Whoever owns a name can point it at this machine.
-		local := (ip.IsLoopback() || ip.IsUnspecified() || ip.IsLinkLocalUnicast()) && host != "localhost"
-		if _, barred := blocked.Match(ip.String()); (barred || local) && ip.String() != host {
+		if _, barred := blocked.Match(ip.String()); ip.String() != host && (barred || host != "localhost" && isLocal(ip)) {
 			if err := p.admit(ctx, at, blocked); err != nil {
-				return nil, nil, fmt.Errorf("%s is at %s: %w", host, ip, err)
+				return way{}, fmt.Errorf("%s is at %s: %w", host, ip, err)
 			}
 		}
-		addresses = append(addresses, at.Host)
+		to.addresses = append(to.addresses, at.Host)
 	}
-	return addresses, nil, nil
+	return to, nil
+}
+
+// isLocal reports whether an address is link-local, or may be one of this machine's.
+func isLocal(ip netip.Addr) bool {
+	own, err := net.InterfaceAddrs()
+	return err != nil || !ip.IsGlobalUnicast() || slices.ContainsFunc(own, func(a net.Addr) bool {
+		network, is := a.(*net.IPNet)
+		return is && network.IP.Equal(ip.AsSlice())
+	})
 }
 
 // admit records the first connection to a host, and each refusal. An approval

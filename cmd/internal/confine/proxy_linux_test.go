@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
 	"net/url"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/domainlaws"
@@ -72,5 +75,41 @@ func TestATunnelGoesThroughTheMachinesOwnProxy(t *testing.T) {
 	defer resp.Body.Close()
 	if body, _ := io.ReadAll(resp.Body); string(body) != "hello" {
 		t.Errorf("got %q", body)
+	}
+}
+
+// Only the way is asked for, and nothing is dialled.
+func TestEveryAddressOfThisMachineIsJudged(t *testing.T) {
+	own, err := net.InterfaceAddrs()
+	if err != nil || len(own) == 0 {
+		t.Fatal(own, err)
+	}
+	p := testProxy(t, "{hosts: [listed.test]}")
+	for _, address := range own {
+		ip := netip.MustParsePrefix(address.String()).Addr()
+		p.lookUp = func(context.Context, string, string) ([]netip.Addr, error) { return []netip.Addr{ip}, nil }
+		if _, err := p.route(t.Context(), &url.URL{Scheme: "http", Host: "listed.test:80"}); !strings.Contains(fmt.Sprint(err), "is not in boundary.hosts") {
+			t.Errorf("at %s: %v", ip, err)
+		}
+	}
+}
+
+func TestAHostNeverGetsThePasswordOfTheMachinesProxy(t *testing.T) {
+	says := func(who string) *httptest.Server {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			fmt.Fprint(w, who, " ", r.Header.Get("Proxy-Authorization") != "")
+		}))
+		t.Cleanup(server.Close)
+		return server
+	}
+	server, machines := says("host"), says("proxy")
+	p := testProxy(t, "{hosts: [near.test, far.test, 127.0.0.1]}")
+	p.upstream = (&httpproxy.Config{HTTPProxy: strings.Replace(machines.URL, "//", "//user:word@", 1), NoProxy: "near.test"}).ProxyFunc()
+	for host, want := range map[string]string{"near.test": "host false", "near.test.": "host false", "127.1": "host false", "far.test": "proxy true"} {
+		w := httptest.NewRecorder()
+		p.ServeHTTP(w, httptest.NewRequest(http.MethodGet, strings.Replace(server.URL, "127.0.0.1", host, 1), nil))
+		if got := w.Body.String(); got != want {
+			t.Errorf("%s: got %q, want %q", host, got, want)
+		}
 	}
 }

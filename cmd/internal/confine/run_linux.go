@@ -113,8 +113,9 @@ func (p *plan) run(interrupted context.Context, b api.Backend) (int, error) {
 		go server.Serve(l) //nolint:errcheck // it ends with Shutdown
 	}
 	masks, err := p.masks(dir)
-	w := newWatch(p, kernelOf(b), sandbox)
-	if err := errors.Join(err, copyDefinitions(p.store, dir), w.report(ctx), interrupted.Err()); err != nil {
+	w := &watch{kernel: kernelOf(b), sandbox: sandbox, plan: p}
+	defer w.stop()
+	if err := errors.Join(err, w.start(), copyDefinitions(p.store, dir), w.report(ctx), interrupted.Err()); err != nil {
 		return 0, err
 	}
 	web := &http.Server{Handler: newProxy(sandbox, p.agent), ReadHeaderTimeout: connectFor, ErrorLog: log.New(io.Discard, "", 0)}

@@ -2,12 +2,15 @@ package confine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/agentvector/agentvector"
 	"github.com/agentvector/agentvector/laws"
@@ -27,19 +30,36 @@ type watch struct {
 	plan    *plan
 	// guarded are the files that are mounted on. Replacing one from outside undoes its mount.
 	guarded  map[string]fs.FileInfo
+	held     []*os.File
 	reported time.Time
 }
 
-func newWatch(p *plan, k *agentvector.Kernel, sandbox *vouching) *watch {
-	w := &watch{kernel: k, sandbox: sandbox, plan: p, guarded: map[string]fs.FileInfo{}}
+// start notes each guarded file, and holds it open until stop. Otherwise one that is
+// removed and made anew, as by git checkout, could get the same inode and pass for the old.
+func (w *watch) start() error {
+	p := w.plan
+	w.guarded = map[string]fs.FileInfo{}
 	for path, m := range p.layout {
 		if above := filepath.Dir(path); m.access == hidden && p.shows(above) || (m.access == readOnly || m.access == copied) && p.writes(above) {
-			if info, err := os.Lstat(path); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+			f, err := os.OpenFile(path, unix.O_PATH|unix.O_NOFOLLOW, 0)
+			if errors.Is(err, fs.ErrNotExist) {
+				continue
+			} else if err != nil {
+				return err
+			}
+			w.held = append(w.held, f)
+			if info, err := f.Stat(); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
 				w.guarded[path] = info
 			}
 		}
 	}
-	return w
+	return nil
+}
+
+func (w *watch) stop() {
+	for _, f := range w.held {
+		f.Close()
+	}
 }
 
 // report ignores a denial, which means that the policy has no use for the reading.
