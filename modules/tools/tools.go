@@ -136,9 +136,6 @@ func (t *tool) argument(name string) *Argument {
 // Translate implements kernel.Translator.
 func (m *module) Translate(b *kernel.Brief) {
 	t := m.tools[b.Action.Kind]
-	if t == nil {
-		return
-	}
 	for i := range t.args {
 		t.args[i].bound(b)
 	}

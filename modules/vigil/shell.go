@@ -117,10 +117,7 @@ func (s *shell) Translate(b *kernel.Brief) {
 }
 
 func (s *shell) translate(b *kernel.Brief, found kernel.Value) {
-	var words []kernel.Value
-	for _, word := range found.Get("words").Items() {
-		words = append(words, word)
-	}
+	words := found.Get("words").List()
 	what := show(words)
 	var ruled match
 	if len(words) > 0 {

@@ -53,20 +53,25 @@ func (r *relay) guess(rules policy, tool string, input object) (agentvector.Args
 // carried returns the guarded names that would appear if one of some paths were a directory
 // that is moved to another, as when x, which holds settings.json, becomes .claude.
 func carried(rules policy, names []string) (made []string) {
-	for _, from := range names {
-		if info, err := os.Stat(expand(from)); err != nil || !info.IsDir() {
-			continue
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	dirs := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !isDir(name) })
+	for _, pattern := range rules.Get("boundary").Get("read_only").Texts() {
+		holds := func(dir string) bool {
+			_, err := os.Lstat(path.Join(expand(dir), path.Base(pattern)))
+			return err == nil
 		}
-		for _, pattern := range rules.Get("boundary").Get("read_only").Texts() {
-			if _, err := os.Lstat(path.Join(expand(from), path.Base(pattern))); err != nil {
-				continue
-			}
+		if slices.ContainsFunc(dirs, holds) {
 			for _, to := range names {
 				made = append(made, path.Join(to, path.Base(pattern)))
 			}
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(made)))
+}
+
+func isDir(name string) bool {
+	info, err := os.Stat(expand(name))
+	return err == nil && info.IsDir()
 }
 
 // guard holds what a declared tool's arguments look like to the boundary too, since a path

@@ -102,10 +102,8 @@ func (s Server) dirs() []string {
 		if _, value, isOption := strings.Cut(word, "="); isOption {
 			word = value
 		}
-		if info, err := os.Stat(expand(word)); err == nil && info.IsDir() {
-			if dir, err := filepath.Abs(expand(word)); err == nil {
-				dirs = append(dirs, dir)
-			}
+		if dir, err := filepath.Abs(expand(word)); err == nil && isDir(word) {
+			dirs = append(dirs, dir)
 		}
 	}
 	return dirs

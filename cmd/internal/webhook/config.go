@@ -35,8 +35,7 @@ const (
 	maxURL       = 2048
 )
 
-// ErrNone means that the store has no webhook.
-var ErrNone = errors.New("this store has no webhook; av webhook set URL makes one")
+var errNone = errors.New("this store has no webhook; av webhook set URL makes one")
 
 type config struct {
 	URL    string `json:"url"`
@@ -83,7 +82,7 @@ func parseURL(text string) (*url.URL, error) {
 
 func readConfig(store string) (c config, err error) {
 	if err = read(store, configFile, &c); errors.Is(err, fs.ErrNotExist) {
-		return c, ErrNone
+		return c, errNone
 	}
 	if err == nil {
 		_, err = parseURL(c.URL)
@@ -143,7 +142,7 @@ func Set(ctx context.Context, k *agentvector.Kernel, store, address string) (sec
 // Remove ends a store's webhook, and drops what it had yet to send.
 func Remove(store string) error {
 	if err := os.Remove(filepath.Join(store, configFile)); errors.Is(err, fs.ErrNotExist) {
-		return ErrNone
+		return errNone
 	} else if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -107,11 +108,8 @@ func (c *composer) message(n news, e agentvector.Entry) message {
 		Action: fit(c.words.Arguments(e.Kind, e.Args.With("cwd", kernel.Value{}))), Cwd: fit(e.Args.Get("cwd").Text()),
 		Decision: e.Outcome.String(), NotEnforced: e.NotEnforced, Code: n.verdict.Code, Reason: fit(n.verdict.Reason()), Approval: e.Approval,
 	}
-	if whom := e.Args.Get("actor").Text(); strings.HasPrefix(n.kind, "halt.") {
-		if whom == "" {
-			whom = "everyone"
-		}
-		d.Reason = fit(e.Actor + map[string]string{"halt.set": " halted ", "halt.lifted": " lifted the halt on "}[n.kind] + whom)
+	if did := map[string]string{"halt.set": " halted ", "halt.lifted": " lifted the halt on "}[n.kind]; did != "" {
+		d.Reason = fit(e.Actor + did + cmp.Or(e.Args.Get("actor").Text(), "everyone"))
 	}
 	return message{n.kind, e.Time, d}
 }

@@ -80,7 +80,7 @@ func run(ctx context.Context, k *agentvector.Kernel, store string, p pace) error
 			}
 			next = time.Now().Add(pause)
 		}
-		if parting && (err == nil || errors.Is(err, ErrNone)) {
+		if parting && (err == nil || errors.Is(err, errNone)) {
 			return nil
 		} else if parting {
 			return fmt.Errorf("notifications are left unsent, and av webhook show has more: %w", err)
