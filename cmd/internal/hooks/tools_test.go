@@ -206,6 +206,8 @@ func TestNoSecretOfAToolIsRecorded(t *testing.T) {
 	w.send(openclaw, w.before(openclaw, "exec", obj{"command": "ls", "elevated": true, "env": obj{"DB_PASSWORD": secret}}))
 	for _, input := range []obj{
 		{"command": "connect", "args": []string{"--password", secret}},
+		{"command": "connect", "args": []string{"--password", "my own " + secret}},
+		{"options": []string{"--password", "my own " + secret}},
 		{"command": "mysql", "args": []string{"-p" + secret}},
 		{"argv": []string{"login", "--token", secret + "&more"}},
 		{"cmd": []string{"curl", "-u", "me:" + secret, "https://go.dev"}},
@@ -215,7 +217,7 @@ func TestNoSecretOfAToolIsRecorded(t *testing.T) {
 		w.send(claude, w.before(claude, "mcp__db__open", input))
 	}
 	events := w.events()
-	w.same(10, len(events))
+	w.same(12, len(events))
 	for _, e := range events {
 		if text := fmt.Sprint(e.Args, e.Found, e.Labels); strings.Contains(text, "hunter2") {
 			t.Errorf("recorded: %s", text)

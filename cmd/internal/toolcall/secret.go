@@ -22,7 +22,7 @@ func marked(v any, labelled bool) any {
 			return secret(v)
 		}
 	case []any:
-		return markedList("", v, labelled)
+		return markedList("", v, labelled, true)
 	case map[string]any:
 		entries := make(map[string]any, len(v))
 		for key, entry := range v {
@@ -33,7 +33,7 @@ func marked(v any, labelled bool) any {
 			case isText && named && hidden, isSecretOf(v, key):
 				entries[key] = secret(text)
 			case isList:
-				entries[key] = markedList(strings.Join(programsOf(v, key), " "), list, hidden)
+				entries[key] = markedList(strings.Join(programsOf(v, key), " "), list, hidden, IsCommand(key))
 			default:
 				entries[key] = marked(entry, hidden)
 			}
@@ -43,9 +43,9 @@ func marked(v any, labelled bool) any {
 	return v
 }
 
-// markedList also knows ["--token", "…"] and [["X-Api-Key", "…"]]. An item with a space
-// may be a command, and a rooted one a file, so neither is hidden for following an option.
-func markedList(program string, list []any, labelled bool) []any {
+// markedList also knows ["--token", "…"] and [["X-Api-Key", "…"]]. A rooted item may be a file, and
+// among commands one with a space may be another, so neither is hidden for following an option.
+func markedList(program string, list []any, labelled, commands bool) []any {
 	_, found := redact.Text(program + " " + quote(list))
 	slices.Sort(found)
 	isFound := func(text string) bool {
@@ -58,7 +58,7 @@ func markedList(program string, list []any, labelled bool) []any {
 		case string:
 			_, password, _ := strings.Cut(item, ":")
 			follows := isFound(item) || isFound(password) || isFound(strings.TrimPrefix(item, "-p"))
-			items[i] = marked(item, labelled || follows && !strings.ContainsFunc(item, unicode.IsSpace))
+			items[i] = marked(item, labelled || follows && (!commands || !strings.ContainsFunc(item, unicode.IsSpace)))
 		case []any:
 			if len(item) == 2 && redact.Labels(quote(item[:1])) {
 				items[i] = []any{marked(item[0], labelled), marked(item[1], true)}
