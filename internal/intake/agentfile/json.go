@@ -2,6 +2,7 @@ package agentfile
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -62,6 +63,10 @@ func (p *parser) value() (node, error) {
 		return n, nil
 	}
 	for p.PeekKind() != '}' && p.PeekKind() != ']' {
+		// Here, and not once the agents are found, since a node takes many times its bytes.
+		if len(n.children) == maxAgents {
+			return node{}, fmt.Errorf("what begins at line %d has more than %d agents, or other items; split the file into several", n.line, maxAgents)
+		}
 		var key node
 		if n.kind == '{' {
 			if key, err = p.value(); err != nil {

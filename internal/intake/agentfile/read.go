@@ -115,9 +115,6 @@ func Read(file io.Reader) (*File, error) {
 	if len(entries) == 0 {
 		return nil, errors.New(`it has no agents; a registry is a list of them, or an object with that list under "agents"`)
 	}
-	if len(entries) > maxAgents {
-		return nil, fmt.Errorf("it has more than %d agents; split it into several files", maxAgents)
-	}
 	f, verdicts := new(File), map[string]string{}
 	for _, n := range entries {
 		e := entry{Agent: Agent{lines: map[string]int{"": n.line}}, values: map[string]kernel.Value{}, verdicts: verdicts}
