@@ -45,7 +45,8 @@ func (m fire) keepClear(b *kernel.Brief, p *path) {
 			kernel.File(b, p.bound(aboveAuthorised.With(ceiling, name), vicinity.With("floor", ceiling.Int()+1)))
 		}
 		// Silence from a fire must neither ground aircraft far from it, nor trap those that are leaving.
-		if away.Holds(now) {
+		near := !away.Holds(now)
+		if !near && !m.mayMeetLostSmoke(b, name, blaze, away) {
 			continue
 		}
 		fresh := func(reading, age string, most kernel.Value) {
@@ -53,11 +54,27 @@ func (m fire) keepClear(b *kernel.Brief, p *path) {
 		}
 		fresh(fireWind, "wind_age", kernel.Value{})
 		fresh(fireWindFrom, "wind_age", kernel.Value{})
+		if !near {
+			continue
+		}
 		// A report about an earlier fire of this name may count aircraft that this one has no place for.
 		fresh(fireTraffic, "traffic_age", kernel.Of(blaze.Get("crewed").Len()))
 		located := blaze.Get("at").Int()
 		kernel.File(b, laws.Margin{Needs: now - located, Has: m.setting("perimeter_age"), Else: stalePerimeter.With(located, name)})
 	}
+}
+
+// mayMeetLostSmoke is step 4 of FF8. A suspect report takes the wind away, and with it a plume
+// whose corners may lie outside the vicinity.
+func (m fire) mayMeetLostSmoke(b *kernel.Brief, name string, blaze kernel.Value, vicinity laws.Bound) bool {
+	suspect := func(reading string) bool { return m.readings.Last(b.State, reading, name).Get("fault").Exists() }
+	if !suspect(fireWind) && !suspect(fireWindFrom) {
+		return false
+	}
+	reach, farthest := vicinity, m.setting("vicinity")
+	_, wide := m.plume(blaze, farthest)
+	reach.Zones, vicinity.Adrift = []kernel.Value{ring(blaze, farthest+wide)}, false
+	return vicinity.Holds(b.Action.Time) && !reach.Holds(b.Action.Time)
 }
 
 // warn is FF9.
@@ -114,8 +131,7 @@ func (m fire) hazards(b *kernel.Brief, name string, blaze kernel.Value, takes in
 // smoke returns a plume that is as wide as the fire, and widens downwind.
 func (m fire) smoke(blaze kernel.Value, wind, downwind int64) []kernel.Value {
 	center, radius := blaze.Get("center"), blaze.Get("radius").Int()
-	long := radius + min(m.setting("vicinity"), scaleUp(wind, m.setting("smoke_time"), kernel.Second))
-	wide := radius + scaleUp(long, m.setting("smoke_spread"), 100)
+	long, wide := m.plume(blaze, min(m.setting("vicinity"), scaleUp(wind, m.setting("smoke_time"), kernel.Second)))
 	tip, left, right := laws.Toward(center, downwind, long), downwind-90, downwind+90
 	zones := []kernel.Value{kernel.Map("keep", "out", "polygon", []kernel.Value{
 		laws.Toward(center, left, radius), laws.Toward(tip, left, wide), laws.Toward(tip, right, wide), laws.Toward(center, right, radius),
@@ -125,4 +141,10 @@ func (m fire) smoke(blaze kernel.Value, wind, downwind int64) []kernel.Value {
 		zones = append(zones, ring(blaze, m.setting("calm_smoke")))
 	}
 	return zones
+}
+
+// plume returns L and W of FF7, for smoke that is blown some way past a fire's edge.
+func (m fire) plume(blaze kernel.Value, blown int64) (long, wide int64) {
+	radius := blaze.Get("radius").Int()
+	return radius + blown, radius + scaleUp(radius+blown, m.setting("smoke_spread"), 100)
 }
