@@ -169,18 +169,24 @@ func (p *proxy) route(ctx context.Context, target *url.URL) (to way, err error) 
 	if err != nil {
 		return to, err
 	}
-	for _, ip := range found {
-		ip = ip.WithZone("").Unmap()
+	for _, dialled := range found {
+		ip, private := hosts.Reached(dialled)
 		at := &url.URL{Scheme: target.Scheme, Host: net.JoinHostPort(ip.String(), target.Port()), Path: "/"}
-		// Whoever owns a name can point it at this machine.
-		if _, barred := blocked.Match(ip.String()); ip.String() != host && (barred || host != "localhost" && isLocal(ip)) {
+		// Whoever owns a name can point it at this machine, or its network. A company's model is often there.
+		inside := isLocal(ip) || private && !p.isModel(target)
+		if _, barred := blocked.Match(ip.String()); ip.String() != host && (barred || host != "localhost" && inside) {
 			if err := p.admit(ctx, at, blocked); err != nil {
 				return way{}, fmt.Errorf("%s is at %s: %w", host, ip, err)
 			}
 		}
-		to.addresses = append(to.addresses, at.Host)
+		to.addresses = append(to.addresses, net.JoinHostPort(dialled.WithZone("").Unmap().String(), target.Port()))
 	}
 	return to, nil
+}
+
+func (p *proxy) isModel(target *url.URL) bool {
+	_, model := p.models.Match(target.Hostname())
+	return model || slices.Contains(p.gateways, target.Host)
 }
 
 // isLocal reports whether an address is link-local, or may be one of this machine's.
@@ -196,7 +202,7 @@ func isLocal(ip netip.Addr) bool {
 // lasts as long as the sandbox, since one command makes many connections.
 func (p *proxy) admit(ctx context.Context, target *url.URL, blocked pattern.Hosts) error {
 	_, barred := blocked.Match(target.Hostname())
-	if _, model := p.models.Match(target.Hostname()); (model || slices.Contains(p.gateways, target.Host)) && !barred {
+	if p.isModel(target) && !barred {
 		return nil
 	}
 	p.deciding.Lock()

@@ -94,6 +94,33 @@ func TestEveryAddressOfThisMachineIsJudged(t *testing.T) {
 	}
 }
 
+// Only the way is asked for, and nothing is dialled.
+func TestAPrivateAddressIsJudgedUnlessItIsTheModels(t *testing.T) {
+	p := testProxy(t, "{hosts: [listed.test, 10.9.8.7]}")
+	p.models["model.test"] = true
+	for _, c := range []struct {
+		host, address string
+		open          bool
+	}{
+		{"listed.test", "203.0.113.7", true},
+		{"listed.test", "64:ff9b::203.0.113.7", true},
+		{"listed.test", "10.9.8.7", true},
+		{"listed.test", "10.9.8.6", false},
+		{"listed.test", "100.100.9.8", false},
+		{"listed.test", "fd09:8:7::6", false},
+		{"listed.test", "64:ff9b::10.9.8.6", false},
+		{"model.test", "10.9.8.6", true},
+		{"model.test", "127.0.0.1", false},
+	} {
+		ip := netip.MustParseAddr(c.address)
+		p.lookUp = func(context.Context, string, string) ([]netip.Addr, error) { return []netip.Addr{ip}, nil }
+		to, err := p.route(t.Context(), &url.URL{Scheme: "http", Host: c.host + ":80"})
+		if c.open && (err != nil || to.addresses[0] != netip.AddrPortFrom(ip, 80).String()) || !c.open && !strings.Contains(fmt.Sprint(err), "is not in boundary.hosts") {
+			t.Errorf("%s at %s: %v, %v", c.host, ip, to.addresses, err)
+		}
+	}
+}
+
 func TestAHostNeverGetsThePasswordOfTheMachinesProxy(t *testing.T) {
 	says := func(who string) *httptest.Server {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
