@@ -41,6 +41,16 @@ func ExitFor(d kernel.Decision) error {
 	return nil
 }
 
+// Worse returns the graver of two exit statuses, either of which may be nil. An error outranks a denial, and that an escalation.
+func Worse(a, b error) error {
+	for _, status := range []Exit{Failed, Denied} {
+		if errors.Is(a, status) || errors.Is(b, status) {
+			return status
+		}
+	}
+	return cmp.Or(a, b)
+}
+
 // App is a program.
 type App struct {
 	*Printer

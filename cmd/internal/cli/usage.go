@@ -123,11 +123,12 @@ func checkValues(cmd *cobra.Command) (err error) {
 			values = list.GetSlice()
 		}
 		blank := func(value string) bool { return strings.TrimSpace(value) == "" }
-		if Takes(f) != "TEXT" && (len(values) == 0 || slices.ContainsFunc(values, blank)) {
+		switch {
+		case Takes(f) != "TEXT" && (len(values) == 0 || slices.ContainsFunc(values, blank)):
 			err = fmt.Errorf("--%s is empty", f.Name)
-		} else if isNumber(f) && strings.HasPrefix(f.Value.String(), "-") {
+		case isNumber(f) && strings.HasPrefix(f.Value.String(), "-"):
 			err = fmt.Errorf("--%s %q: %s", f.Name, f.Value, wholeNumber)
-		} else if Takes(f) == "SEQ" && f.Value.String() == "0" {
+		case Takes(f) == "SEQ" && f.Value.String() == "0":
 			err = fmt.Errorf("--%s takes the number of an Event, from 1", f.Name)
 		}
 	})

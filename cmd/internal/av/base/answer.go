@@ -60,11 +60,6 @@ func Decider(k *agentvector.Kernel, dryRun bool) Proposer {
 // status. It hands each decision that it has printed to then, if there is one.
 func (a *App) Stream(ctx context.Context, input io.Reader, propose Proposer, then func(agentvector.Decision) error) error {
 	var status error
-	worsen := func(to cli.Exit) {
-		if was, ok := errors.AsType[cli.Exit](status); !ok || to < was {
-			status = to
-		}
-	}
 	for line, err := range intake.Lines(input) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
@@ -89,12 +84,9 @@ func (a *App) Stream(ctx context.Context, input io.Reader, propose Proposer, the
 		case err != nil && !ownFault:
 			return fmt.Errorf("stopped at line %d: %w", line.Number, err)
 		case err != nil:
-			worsen(cli.Failed)
-		case d.Allowed():
-		case d.Outcome == agentvector.Deny:
-			worsen(cli.Denied)
-		case d.Outcome == agentvector.Escalate:
-			worsen(cli.Escalated)
+			status = cli.Failed
+		case !d.Allowed():
+			status = cli.Worse(status, cli.ExitFor(d.Outcome))
 		}
 	}
 	return status

@@ -79,7 +79,7 @@ func (a app) takeHistory(ctx context.Context, proposals []intake.Proposal, propo
 		}
 		imported := d.Outcome == agentvector.Allow // what a trial lets pass changes no State
 		if !imported {
-			refused[pilot], status = true, cli.ExitFor(d.Outcome)
+			refused[pilot], status = true, cli.Worse(status, cli.ExitFor(d.Outcome))
 		}
 		switch rows, _ := p.Args["duties"].([]any); {
 		case imported && !tell:
