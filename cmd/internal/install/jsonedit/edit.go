@@ -5,12 +5,11 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
-
-const space = " \t\r\n"
 
 // Doc is a text that holds an object. Each edit reads it anew, so Nodes from before are stale.
 // After a failure, edits do nothing.
@@ -32,7 +31,7 @@ func (d *Doc) Text() (string, error) { return d.text, d.err }
 
 // Blank returns the text of an object or array that has only spaces in it, and otherwise "".
 func (d *Doc) Blank(n *Node) string {
-	if n == nil || n.open == 0 || strings.Trim(d.text[n.from+1:n.to-1], space) != "" {
+	if n == nil || n.open == 0 || strings.TrimSpace(d.text[n.from+1:n.to-1]) != "" {
 		return ""
 	}
 	return d.text[n.from:n.to]
@@ -73,7 +72,7 @@ func (d *Doc) Add(to *Node, key string, value any) {
 		indent, tall = d.indentAt(last.start), d.beginsLine(last.start)
 	}
 	// The item goes after any comment, at the end of that line.
-	at := len(strings.TrimRight(d.text[:to.to-1], space))
+	at := len(strings.TrimRightFunc(d.text[:to.to-1], unicode.IsSpace))
 	if end := strings.IndexAny(d.text[at:to.to], "\r\n"); end >= 0 {
 		at, tall = at+end, true
 	}
@@ -114,7 +113,7 @@ func (d *Doc) Remove(n *Node) {
 	before := d.text[:n.start]
 	restOfLine, _, _ := strings.Cut(after, "\n")
 	// What follows on the line must not be drawn up into a comment.
-	if !strings.Contains(before[gap:], "//") || strings.Trim(restOfLine, space) == "" {
+	if !strings.Contains(before[gap:], "//") || strings.TrimSpace(restOfLine) == "" {
 		before = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(before, " \t"), "\n"), "\r")
 	}
 	if n.comma == 0 && previous != nil {

@@ -72,7 +72,7 @@ func TestFaultsNameTheirCause(t *testing.T) {
 }
 
 func FuzzEdit(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,{"b":"\n"}]}`, "{a:'b', /* c */\r\n}", "{\n\t\"a\": 1 // b\n}"} {
+	for _, seed := range []string{`{"a":[1,{"b":"\n"}]}`, "{a:'b', /* c */\r\n}", "{\n\t\"a\": 1 // b\n}", "{a: 1 // b\n\f\u00a0}"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

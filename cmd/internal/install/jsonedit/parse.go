@@ -146,7 +146,7 @@ func (p *parser) skip() byte {
 	for p.at < len(p.text) {
 		rest := p.text[p.at:]
 		switch c, size := utf8.DecodeRuneInString(rest); {
-		case strings.ContainsRune(space, c), p.dialect == JSON5 && unicode.IsSpace(c):
+		case strings.ContainsRune(" \t\r\n", c), p.dialect == JSON5 && unicode.IsSpace(c):
 			p.at += size
 		case strings.HasPrefix(rest, "//"):
 			p.need(Comments, "a comment")
