@@ -46,7 +46,7 @@ func (m fire) keepClear(b *kernel.Brief, p *path) {
 		}
 		// Silence from a fire must neither ground aircraft far from it, nor trap those that are leaving.
 		near := !away.Holds(now)
-		if !near && !m.mayMeetLostSmoke(b, name, blaze, away) {
+		if !near && !m.mayMeetLostSmoke(b, p, name, blaze) {
 			continue
 		}
 		fresh := func(reading, age string, most kernel.Value) {
@@ -64,17 +64,17 @@ func (m fire) keepClear(b *kernel.Brief, p *path) {
 	}
 }
 
-// mayMeetLostSmoke is step 4 of FF8. A suspect report takes the wind away, and with it a plume
-// whose corners may lie outside the vicinity.
-func (m fire) mayMeetLostSmoke(b *kernel.Brief, name string, blaze kernel.Value, vicinity laws.Bound) bool {
+// mayMeetLostSmoke is step 4 of FF8. A suspect report takes the wind away, and with it smoke
+// that may lie outside the vicinity.
+func (m fire) mayMeetLostSmoke(b *kernel.Brief, p *path, name string, blaze kernel.Value) bool {
 	suspect := func(reading string) bool { return m.readings.Last(b.State, reading, name).Get("fault").Exists() }
 	if !suspect(fireWind) && !suspect(fireWindFrom) {
 		return false
 	}
-	reach, farthest := vicinity, m.setting("vicinity")
+	farthest := m.setting("vicinity")
 	_, wide := m.plume(blaze, farthest)
-	reach.Zones, vicinity.Adrift = []kernel.Value{ring(blaze, farthest+wide)}, false
-	return vicinity.Holds(b.Action.Time) && !reach.Holds(b.Action.Time)
+	reach := ring(blaze, max(m.setting("calm_smoke"), farthest+wide))
+	return !p.bound(inSmoke.With(name), reach).Holds(b.Action.Time)
 }
 
 // warn is FF9.
