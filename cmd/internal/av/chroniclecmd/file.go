@@ -82,9 +82,7 @@ func (a app) faults(f *storyFile, closing string) (status error) {
 			fault.Line = f.Line(at)
 			fault.At, _ = redact.Text(at)
 		}
-		if all = append(all, fault); !errors.Is(status, cli.Denied) {
-			decision, status = v.Decision.String(), cli.ExitFor(v.Decision)
-		}
+		all, decision, status = append(all, fault), v.Decision.String(), cli.ExitFor(v.Decision)
 	}
 	for _, fault := range f.Faults {
 		all, decision, status = append(all, fileFault{Line: fault.Line, Code: "schema", Reason: fault.Text}), "error", cli.Failed
