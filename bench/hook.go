@@ -56,5 +56,9 @@ func hook(scratch string) {
 	time.Sleep(unlessShort(8*time.Second, 0)) // until the daemon has tidied up
 	logged := regexp.MustCompile(`pid=(\d+)`).FindSubmatch(must(os.ReadFile(filepath.Join(store, "agent", "daemon.log"))))
 	pid := must(strconv.Atoi(string(logged[1])))
-	row("the idle daemon\t%.1f MB resident, %.1f MB its own\t", megabytes(pid, resident), megabytes(pid, ownMemory))
+	if size := megabytes(pid, resident); size == 0 {
+		row("the idle daemon\thad grown, and has left\t")
+	} else {
+		row("the idle daemon\t%.1f MB resident, %.1f MB its own\t", size, megabytes(pid, ownMemory))
+	}
 }

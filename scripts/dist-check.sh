@@ -29,7 +29,7 @@ for archive in "$clone"/dist/*.tar.gz; do
   tar -xzf "$archive"
   name=$(basename "$archive" .tar.gz)
   IFS=_ read -r _ version os arch <<<"$name"
-  for file in av avreplay LICENSE NOTICES; do [ -s "$name/$file" ] || fail "$name lacks $file"; done
+  for file in av avreplay LICENSE NOTICES examples/vigil/policy.yaml; do [ -s "$name/$file" ] || fail "$name lacks $file"; done
   emulator=qemu-aarch64
   [ "$arch" = arm64 ] || emulator=qemu-x86_64
   if [ "${os}_$arch" = "$host" ]; then

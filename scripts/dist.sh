@@ -57,7 +57,7 @@ for platform; do
   go build -trimpath -buildvcs=true -ldflags='-s -w' -o "$stage/new/" "${programs[@]}"
   version=$(go version -m "$stage/new/av" | awk '$1 == "mod" { print $3 }')
   [[ $version == v* ]] || fail "Go stamped no version; build in a clone, not in a linked worktree"
-  cp LICENSE "$stage/new/"
+  git ls-files -z LICENSE examples | "$tar" --create --null --files-from - | "$tar" --extract --directory "$stage/new"
   notices >"$stage/new/NOTICES"
   name=agentvector_${version}_${GOOS}_$GOARCH
   mv "$stage/new" "$stage/$name"

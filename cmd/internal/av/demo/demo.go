@@ -126,6 +126,6 @@ func (s *Stage) replay(next string) error {
 	}
 	defer log.Close()
 	s.Err = s.Verify(s.Ctx, log)
-	s.Caption("To try your own: " + next)
+	s.Caption("To try your own, beside the examples/ of a clone or an archive: " + next)
 	return s.Err
 }
