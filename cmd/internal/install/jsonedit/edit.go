@@ -73,8 +73,8 @@ func (d *Doc) Add(to *Node, key string, value any) {
 	}
 	// The item goes after any comment, at the end of that line.
 	at := len(strings.TrimRightFunc(d.text[:to.to-1], unicode.IsSpace))
-	if end := strings.IndexAny(d.text[at:to.to], "\r\n"); end >= 0 {
-		at, tall = at+end, true
+	if restOfLine, _, ends := strings.Cut(d.text[at:to.to], "\n"); ends {
+		at, tall = at+len(strings.TrimSuffix(restOfLine, "\r")), true
 	}
 	item := d.render(value, indent, tall)
 	if to.IsObject() {
@@ -100,11 +100,10 @@ func (d *Doc) Add(to *Node, key string, value any) {
 
 // Remove takes an item out of its object or array. Comments around it stay.
 func (d *Doc) Remove(n *Node) {
-	siblings, gap := n.parent.Items, n.parent.from
+	siblings := n.parent.Items
 	var previous *Node
 	if i := slices.Index(siblings, n); i > 0 {
 		previous = siblings[i-1]
-		gap = previous.to
 	}
 	after := d.text[n.to:]
 	if n.comma != 0 {
@@ -113,8 +112,9 @@ func (d *Doc) Remove(n *Node) {
 	before := d.text[:n.start]
 	restOfLine, _, _ := strings.Cut(after, "\n")
 	// What follows on the line must not be drawn up into a comment.
-	if !strings.Contains(before[gap:], "//") || strings.TrimSpace(restOfLine) == "" {
-		before = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(before, " \t"), "\n"), "\r")
+	closed := strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(before, " \t"), "\n"), "\r")
+	if len(closed) > n.commentEnd || strings.TrimSpace(restOfLine) == "" {
+		before = closed
 	}
 	if n.comma == 0 && previous != nil {
 		before = before[:previous.comma] + before[previous.comma+1:]

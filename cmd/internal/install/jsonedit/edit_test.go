@@ -72,7 +72,10 @@ func TestFaultsNameTheirCause(t *testing.T) {
 }
 
 func FuzzEdit(f *testing.F) {
-	for _, seed := range []string{`{"a":[1,{"b":"\n"}]}`, "{a:'b', /* c */\r\n}", "{\n\t\"a\": 1 // b\n}", "{a: 1 // b\n\f\u00a0}"} {
+	for _, seed := range []string{
+		`{"a":[1,{"b":"\n"}]}`, "{a:'b', /* c */\r\n}", "{\n\t\"a\": 1 // b\n}",
+		"{a: 1 // b\n\f\u00a0}", "{a: 1 /* https://b */}", "{a: 1 // b\r\n/* c */\r}",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

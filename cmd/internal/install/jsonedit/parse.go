@@ -42,6 +42,7 @@ type Node struct {
 	scalar          any
 	start, from, to int // of the key, and of the value
 	comma           int // that follows it, or 0
+	commentEnd      int // of the last // comment before it, or 0
 }
 
 // IsObject reports whether n is an object.
@@ -107,6 +108,8 @@ type parser struct {
 	at      int
 	dialect Dialect
 	err     error
+
+	commentEnd int // of the last // comment
 }
 
 func parse(text string, dialect Dialect) (*Node, error) {
@@ -152,6 +155,7 @@ func (p *parser) skip() byte {
 			p.need(Comments, "a comment")
 			line, _, _ := strings.Cut(rest, "\n")
 			p.at = min(p.at+len(line), len(p.text))
+			p.commentEnd = p.at
 		case strings.HasPrefix(rest, "/*"):
 			p.need(Comments, "a comment")
 			end := strings.Index(rest[2:], "*/")
@@ -203,12 +207,12 @@ func (p *parser) items(n *Node, depth int) {
 			p.at++
 			return
 		}
-		start, key := p.at, ""
+		start, commentEnd, key := p.at, p.commentEnd, ""
 		if n.IsObject() {
 			key = p.key(c)
 		}
 		item := p.value(depth + 1)
-		item.Key, item.start, item.parent = key, start, n
+		item.Key, item.start, item.commentEnd, item.parent = key, start, commentEnd, n
 		n.Items = append(n.Items, item)
 		if c = p.skip(); c == ',' {
 			item.comma = p.at
