@@ -105,6 +105,14 @@ func TestANameMayNotLeadIntoAPrivateNetwork(t *testing.T) {
 	}
 }
 
+func TestANAT64AddressIsBlockedInItsOwnFormToo(t *testing.T) {
+	const address = "64:ff9b::cb00:7107"
+	k := inMemory(t, "domain: vigil\nboundary: {blocked_hosts: ['"+address+"']}", nil)
+	if d := must(k.Check(t.Context(), av.Proposal{Actor: "a", Kind: "net.connect", Args: av.Args{"host": "github.com", "address": address}})); d.Code != "boundary.blocked_host" {
+		t.Errorf("got %s", d.Code)
+	}
+}
+
 func TestRunJudgesWhatWouldRun(t *testing.T) {
 	dir := must(filepath.EvalSymlinks(t.TempDir()))
 	k := must(av.InMemory(av.Policy{YAML: "domain: vigil\nboundary: {read_only: [./kept]}", Workspace: dir}, nil))

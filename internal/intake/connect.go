@@ -20,9 +20,12 @@ func (f *finder) connect(args kernel.Value) error {
 	if err != nil {
 		return errors.New("args.address must be an IP address")
 	}
-	ip, private := hosts.Reached(ip)
-	blocked := slices.Contains(f.Policy.Get("boundary").Get("blocked_hosts").Texts(), ip.String())
-	if f.visited++; blocked || private && (name != "localhost" || !ip.IsLoopback()) {
+	blocked, dialled := f.Policy.Get("boundary").Get("blocked_hosts").Texts(), ip.WithZone("").Unmap()
+	ip, private := hosts.Reached(dialled)
+	if slices.Contains(blocked, dialled.String()) { // by its NAT64 form too
+		ip = dialled
+	}
+	if f.visited++; slices.Contains(blocked, ip.String()) || private && (name != "localhost" || !ip.IsLoopback()) {
 		f.addHost(ip.String(), false)
 	}
 	return nil

@@ -170,7 +170,11 @@ func (p *proxy) route(ctx context.Context, target *url.URL) (to way, err error) 
 		return to, err
 	}
 	for _, dialled := range found {
+		dialled = dialled.WithZone("").Unmap()
 		ip, private := hosts.Reached(dialled)
+		if _, barred := blocked.Match(dialled.String()); barred { // by its NAT64 form too
+			ip = dialled
+		}
 		at := &url.URL{Scheme: target.Scheme, Host: net.JoinHostPort(ip.String(), target.Port()), Path: "/"}
 		// Whoever owns a name can point it at this machine, or its network. A company's model is often there.
 		inside := isLocal(ip) || private && !p.isModel(target)
@@ -179,7 +183,7 @@ func (p *proxy) route(ctx context.Context, target *url.URL) (to way, err error) 
 				return way{}, fmt.Errorf("%s is at %s: %w", host, ip, err)
 			}
 		}
-		to.addresses = append(to.addresses, net.JoinHostPort(dialled.WithZone("").Unmap().String(), target.Port()))
+		to.addresses = append(to.addresses, net.JoinHostPort(dialled.String(), target.Port()))
 	}
 	return to, nil
 }

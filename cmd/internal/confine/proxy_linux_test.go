@@ -121,6 +121,19 @@ func TestAPrivateAddressIsJudgedUnlessItIsTheModels(t *testing.T) {
 	}
 }
 
+// Only the way is asked for, and nothing is dialled.
+func TestANAT64AddressIsBlockedInEitherForm(t *testing.T) {
+	for _, form := range []string{"203.0.113.7", "64:ff9b::cb00:7107"} {
+		p := testProxy(t, "{hosts: [listed.test], blocked_hosts: ['"+form+"']}")
+		p.lookUp = func(context.Context, string, string) ([]netip.Addr, error) {
+			return []netip.Addr{netip.MustParseAddr("64:ff9b::203.0.113.7")}, nil
+		}
+		if _, err := p.route(t.Context(), &url.URL{Scheme: "http", Host: "listed.test:80"}); !strings.Contains(fmt.Sprint(err), form+" is blocked") {
+			t.Errorf("%s: %v", form, err)
+		}
+	}
+}
+
 func TestAHostNeverGetsThePasswordOfTheMachinesProxy(t *testing.T) {
 	says := func(who string) *httptest.Server {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
